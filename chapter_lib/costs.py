@@ -1,0 +1,24 @@
+"""The two ways to score a fit. A residual is a prediction minus the measured y."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .dataset import Array
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The mean of |residual|^power. `slope(residuals)` is the derivative of |residual|^power, over `power`."""
+
+    name: str
+    power: int
+    slope: Callable[[Array], Array] = field(repr=False)
+
+    def __call__(self, residuals: Array) -> float:
+        return float(residuals.dot(self.slope(residuals))) / len(residuals)
+
+
+squared = Cost("mean squared error", 2, lambda residuals: residuals)
+absolute = Cost("mean absolute error", 1, np.sign)

@@ -1,0 +1,27 @@
+"""Close a cell's widgets when the cell is run again or deleted. Left alone, ipywidgets keeps them for ever."""
+
+from IPython.core.getipython import get_ipython
+from ipywidgets import Widget
+
+_by_cell: dict[str, tuple[str, list[Widget]]] = {}  # cell -> the request that last ran it, and its widgets
+
+
+def release(widget: Widget) -> None:
+    """Close a widget with its layout and style, which are widgets too."""
+    for part in (widget, getattr(widget, "layout", None), getattr(widget, "style", None)):
+        if isinstance(part, Widget):
+            Widget.close(part)
+
+
+def belongs_to_this_cell(widget: Widget) -> None:
+    """Remember the running cell's new widget, and close those that it supersedes."""
+    request = getattr(get_ipython(), "get_parent", dict)()
+    if request.get("header", {}).get("msg_type") != "execute_request":
+        return
+    # A front end that sends no cell id leaves only the code to know a cell by.
+    cell, run = request["metadata"].get("cellId") or request["content"]["code"], request["header"]["msg_id"]
+    for old in [*request["metadata"].get("deletedCells", []), cell]:
+        if old in _by_cell and _by_cell[old][0] != run:
+            for superseded in _by_cell.pop(old)[1]:
+                superseded.close()
+    _by_cell.setdefault(cell, (run, []))[1].append(widget)

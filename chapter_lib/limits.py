@@ -1,0 +1,58 @@
+"""How large a job may be, the checks on a reader's numeric options, and progress for long jobs."""
+
+import math
+import numbers
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+ROWS = 5_000_000
+STEPS = 1_000_000
+FEATURES = 2_000
+INNER_WEIGHTS = 100
+NUMBERS = 100_000_000  # in any one table: points by weights, or steps by weights (800 MB)
+QUIET_SECONDS = 2.0
+
+
+def at_most(count: int, limit: int, what: str) -> None:
+    """Refuse a job with more than `limit` of something."""
+    if count > limit:
+        raise ValueError(f"Too many {what}: {count:,}, and the limit is {limit:,}. Use fewer.")
+
+
+def whole(value: object, name: str, low: int, high: int) -> int:
+    """`value` as an int from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or float(value) % 1 != 0:
+        raise TypeError(f"{name} must be a whole number, not {value!r}.")
+    if not low <= float(value) <= high:
+        raise ValueError(f"{name} must be from {low:,} to the limit of {high:,}, not {value}.")
+    return int(float(value))
+
+
+def positive(value: object, name: str, or_zero: bool = False) -> float:
+    """`value` as a finite float above zero."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {value!r}.")
+    number = float(value)
+    if not math.isfinite(number) or number < 0 or (number == 0 and not or_zero):
+        raise ValueError(f"{name} must be {'zero or ' * or_zero}a positive finite number, not {value}.")
+    return number
+
+
+@contextmanager
+def progress(template: str) -> Iterator[Callable[[int], None]]:
+    """Give a `report(count)` that rewrites one line on stderr, once the job has proved to be slow."""
+    due, shown = time.monotonic() + QUIET_SECONDS, ""
+
+    def report(count: int) -> None:
+        nonlocal due, shown
+        if time.monotonic() > due:
+            due, shown = time.monotonic() + 0.25, template.format(count) + " (interrupt to stop)"
+            print("\r" + shown, end="", file=sys.stderr, flush=True)
+
+    try:
+        yield report
+    finally:
+        if shown:
+            print("\r" + " " * len(shown) + "\r", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,30 @@
+"""Every picture in the chapter.
+
+A panel is `panel(ax, run)`. It draws what stays put and fixes the limits. If anything moves, it returns
+`(artists, update)`, where `update(step)` puts those artists in their places for a step.
+"""
+
+from .basis import basis, design, pieces, weights
+from .fits import beyond, fit, points, residuals
+from .landscape import cost_contours, cost_curve
+from .protocol import adjusted
+from .scores import errors, history
+from .spaces import space, weighted_sum
+
+__all__ = [
+    "adjusted",
+    "basis",
+    "beyond",
+    "cost_contours",
+    "cost_curve",
+    "design",
+    "errors",
+    "fit",
+    "history",
+    "pieces",
+    "points",
+    "residuals",
+    "space",
+    "weighted_sum",
+    "weights",
+]

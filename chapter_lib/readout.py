@@ -1,0 +1,67 @@
+"""The words under a picture."""
+
+from .dataset import Data
+from .formula import indexed, number, tidy
+from .panels import style
+from .panels.protocol import Runs
+from .run import Run
+
+Line = tuple[str, str]  # a swatch colour, or "", and the text
+
+
+def _verdict(run: Run) -> str:
+    if run.status == "diverged":
+        return "This run diverged: its steps are too large."
+    if run.hand_set:
+        return (
+            f"{indexed('w', run.nudge[0])} nudged by {tidy(number(run.nudge[1]))}."
+            if run.nudge
+            else "Set by hand."
+        )
+    if run.status == "unfinished":
+        return "This run ends unfinished, short of a minimum."
+    return "This run has converged by its end." if run.planned else "Solved directly: converged."
+
+
+def _score(run: Run, step: int) -> str:
+    at = run.index(min(step, run.planned))
+    stopped = f" (stopped at step {at})" if at < min(step, run.planned) else ""
+    held = run.data.held_out
+    # With very many held-out points, scoring each frame would cost more than drawing it.
+    scored = held and (at == len(run.costs) - 1 or len(held) <= 10 * style.MOST_POINTS)
+    tested = (
+        f", RMSE {number(run.rmse(None, at), 3)} training, {number(run.rmse(held, at), 3)} held out"
+        if scored
+        else ""
+    )
+    return f"cost {run.cost_text(at)}{stopped}{tested}"
+
+
+def readout(runs: Runs, step: int) -> list[Line]:
+    """Step, cost, status and equation. The number of lines is the same at every step."""
+    last = max((run.planned for run in runs.values()), default=0)
+    clock = [f"Step {step:,} of {last:,}"] * bool(last)
+    if len(runs) == 1:
+        (run,) = runs.values()
+        return [("", "  ·  ".join([*clock, _score(run, step), _verdict(run)])), ("", run.equation(step))]
+    if len(runs) > len(style.COLOURS):
+        statuses = [run.status for run in runs.values()]
+        tally = ", ".join(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
+        return [("", "  ·  ".join([*clock, f"{len(runs)} runs: {tally}"]))]
+    return [("", text) for text in clock] + [
+        (
+            colour,
+            f"{name}: {_score(run, step)}, {'set by hand' if run.hand_set else run.status}"
+            f"  ·  {run.equation(min(step, run.planned), most=4)}",
+        )
+        for (name, run), colour in zip(runs.items(), style.COLOURS, strict=False)
+    ]
+
+
+def sampling(data: Data) -> list[Line]:
+    """A line that owns up to drawing a sample."""
+    total = sum(len(part) for part in (data, data.held_out) if part)
+    shown = sum(min(len(part), style.MOST_POINTS) for part in (data, data.held_out) if part)
+    return [("", f"Drawing a random sample of {shown} of the {total:,} points. A fit uses them all.")] * (
+        shown < total
+    )

@@ -1,0 +1,1 @@
+"""The chapter's data sets, installed as `chapter_lib.data`."""

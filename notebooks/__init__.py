@@ -1,0 +1,1 @@
+"""The chapter's notebooks, installed as `chapter_lib.notebooks`."""
