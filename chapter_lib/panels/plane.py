@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox, TransformedBbox
 
 from ..dataset import Array
 from ..formula import number, tidy
@@ -47,7 +48,7 @@ def plane(ax: Axes, run: Run, turn: int) -> Motion:
         return np.clip((np.column_stack([floor, height]) - middle) / half, -1e3, 1e3)
 
     reach = ax.bbox.width / 150
-    ax.set(title="The transformed space", xlim=(0.25 - reach, 0.25 + reach), ylim=(-1.45, 1.2))
+    ax.set(title="The transformed space", xlim=(0.12 - reach, 0.12 + reach), ylim=(-1.45, 1.2))
     ax.set_axis_off()
     _cube(ax, camera, box, [*run.feature_names, data.y_label])
     sheet = Polygon(CORNERS, facecolor=(style.FIT, 0.18), edgecolor=style.FIT, linewidth=0.9, zorder=1.5)
@@ -73,7 +74,7 @@ def plane(ax: Axes, run: Run, turn: int) -> Motion:
         dots.set_offsets(spots.T)
 
     for artist in (*ax.lines, sheet, dots):  # there are no ticks to leave room for
-        artist.set_clip_box(ax.bbox.padded(18).translated(-8, 0))
+        artist.set_clip_box(TransformedBbox(Bbox([[-0.15, -0.15], [1.05, 1.1]]), ax.transAxes))
     return [sheet, mesh, curve, stalks, dots], update
 
 
@@ -88,10 +89,10 @@ def _cube(ax: Axes, camera: Array, box: Array, names: list[str]) -> None:
         away = np.array([-along[1], along[0]]) / np.hypot(*along)
         away *= np.sign(away @ centre)
         line(ax, *np.array([centre - along, centre + along]).T, color=style.INK, linewidth=1, zorder=0.5)
-        ticks = np.asarray(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high))
-        ticks = ticks[np.abs(2 * ticks - low - high) < 0.86 * (high - low)]
+        ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high))
+        ticks = ticks[np.abs(2 * ticks - low - high) < (1 if axis == 2 else 0.8) * (high - low)]
         for tick in (
-            ticks[[0, -1]] if len(ticks) and np.hypot(*along) > 0.45 else []
+            np.unique(ticks[[0, -1]]) if len(ticks) and np.hypot(*along) > 0.45 else []
         ):  # no room if seen end-on
             spot = centre + along * (2 * tick - low - high) / (high - low)
             line(ax, *np.array([spot, spot + 0.05 * away]).T, color=style.INK, linewidth=1, zorder=0.5)
