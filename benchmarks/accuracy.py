@@ -79,7 +79,7 @@ def digits(found: Any, certified: Any) -> float:
     return float(-np.log10(max(np.nan_to_num(error, nan=1).max(), 1e-11)))
 
 
-def with_curve_fit(name: str, data: cl.Data, start: Any) -> float:
+def with_curve_fit(name: str, data: cl.Data, start: Any, **options: int) -> float:
     """The residual sum of squares that curve_fit reaches, given starting values for every parameter."""
     f, numbers, bias = NONLINEAR[name]
     inner = np.isin(np.arange(len(start)) + 1, numbers)
@@ -90,7 +90,7 @@ def with_curve_fit(name: str, data: cl.Data, start: Any) -> float:
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            found = curve_fit(model, data.x, data.y, start, maxfev=20_000)[0]
+            found = curve_fit(model, data.x, data.y, start, **options)[0]
     except RuntimeError:
         return np.inf
     return float(((model(data.x, *found) - data.y) ** 2).sum())
@@ -98,7 +98,7 @@ def with_curve_fit(name: str, data: cl.Data, start: Any) -> float:
 
 def nonlinear(folder: Path) -> bool:
     print("| problem | start | RSS digits | curve_fit | std. error digits | ms |\n|---|---|---|---|---|---|")
-    ours, theirs, errors = [], [], []
+    ours, theirs, patient, errors = [], [], [], []
     for name, (f, numbers, bias) in NONLINEAR.items():
         text, data, table = read(folder / f"{name}.dat")
         rss = float(text.split("Residual Sum of Squares:")[1].split()[0])
@@ -109,15 +109,15 @@ def nonlinear(folder: Path) -> bool:
             took = time.perf_counter() - began
             ours.append(digits(run.costs[-1] * len(data), rss) * (run.status == "converged"))
             theirs.append(digits(with_curve_fit(name, data, table[:, start]), rss))
+            patient.append(digits(with_curve_fit(name, data, table[:, start], maxfev=20_000), rss))
             # Sorted, because like terms may swap places.
             errors.append(digits(np.sort(run.summary().errors), np.sort(table[:, 3])))
             print(
                 f"| {name} | {start + 1} | {ours[-1]:.1f} | {theirs[-1]:.1f} | {errors[-1]:.1f} | {took * 1e3:.0f} |"
             )
-    print(
-        f"\nSix digits of the RSS: solve {sum(d >= 6 for d in ours)}, curve_fit {sum(d >= 6 for d in theirs)}, "
-        f"of {len(ours)}. Standard errors: at least {min(errors):.1f} digits.\n"
-    )
+    solved, default, longer = (sum(d >= 6 for d in found) for found in (ours, theirs, patient))
+    print(f"\nSix digits of the RSS, of {len(ours)} runs: solve {solved}, curve_fit {default}", end=" ")
+    print(f"({longer} with maxfev=20000). Standard errors: at least {min(errors):.1f} digits.\n")
     return min(ours) >= 6
 
 

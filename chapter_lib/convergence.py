@@ -5,7 +5,8 @@ import numpy as np
 from .algebra import least_squares
 from .costs import Cost, squared
 from .dataset import Array, Data
-from .model import Feature, jacobian, weighted_sum
+from .derivatives import jacobian
+from .model import Feature, weighted_sum
 
 CLOSE_ENOUGH = 1e-3
 
@@ -23,7 +24,7 @@ def at_minimum(
     """Whether the best move of the model's straight-line approximation would gain under 0.1% of the cost."""
     count = len(outer) - 1
     # With every feature's weight at zero the inner weights seem not to matter, though they soon will.
-    slopes = jacobian(f, data.x, inner, outer if outer[1:].any() else np.ones_like(outer))[:, 1:]
+    slopes = jacobian(f, data.x, inner, outer if outer[1:].any() else np.ones_like(outer))[0][:, 1:]
     if not np.isfinite(slopes).all():
         return False
     residuals = weighted_sum(slopes[:, :count], outer) - data.y

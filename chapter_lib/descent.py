@@ -10,7 +10,8 @@ from .algebra import compressed
 from .convergence import at_minimum
 from .costs import Cost, squared
 from .dataset import Array, Data
-from .model import Feature, checked, difference_steps, evaluate, outer_values, starting_values, with_ones
+from .derivatives import difference_steps
+from .model import Feature, checked, evaluate, outer_values, starting_values, with_ones
 from .run import Run, Status
 
 Objective = Callable[[Array], tuple[float, Array]]  # weights -> (cost, gradient)

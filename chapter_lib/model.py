@@ -1,4 +1,4 @@
-"""The model w₀ + Σ w_b f_b(x, θ): calling a reader's feature, checking it, and differentiating it."""
+"""The model w₀ + Σ w_b f_b(x, θ): calling a reader's feature, and checking it."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -55,7 +55,7 @@ def _call(f: Feature, x: Array, inner: Array) -> Array:
     try:
         values = f(x, *inner)
     except (TypeError, ValueError, IndexError) as error:
-        if "argument" in str(error) and "positional" in str(error):
+        if "positional argument" in str(error) or (isinstance(f, np.ufunc) and f.nin != 1 + len(inner)):
             raise TypeError(
                 f"The feature does not take x and {len(inner)} starting value(s). "
                 f"Give start one number for each inner weight after x ({error})."
@@ -103,7 +103,7 @@ def checked(f: Feature, data: Data, inner: Array) -> Array:
         p, b = np.argwhere(~np.isfinite(features))[0]
         raise ValueError(
             f"The feature is not finite at x = {data.x[p].tolist()} (it gives {features[p, b]}). "
-            "Change the feature or its starting values, or leave that point out."
+            "Change the feature or its starting values, count x from a nearer zero, or leave that point out."
         )
     tolerance = 1e-6 * np.ptp(features, axis=0) + 1e-12 * np.abs(features[0])
     for rows, values in zip(samples, alone, strict=True):
@@ -114,54 +114,3 @@ def checked(f: Feature, data: Data, inner: Array) -> Array:
                 "or use cl.standardized(f, data)."
             )
     return features
-
-
-def moved(inner: Array, k: int, by: float) -> Array:
-    """The inner weights, with the k-th one shifted."""
-    shifted = inner.copy()
-    shifted[k] += by
-    return shifted
-
-
-def difference_steps(f: Feature, x: Array, inner: Array) -> Array:
-    """For each inner weight, a nudge h that shows above round-off yet keeps the features nearly straight.
-
-    A millionth of the weight is the first guess. It is too small for a weight near zero, and too large
-    for one such as a timestamp, so it is grown or shrunk until the features themselves agree.
-    """
-    here = evaluate(f, x, inner)
-    size = np.abs(here).max(axis=0)
-    size[size == 0] = 1
-
-    def nudge(k: int) -> float:
-        h, factor = 6e-6 * (abs(inner[k]) or 1.0), 1.0
-        for _ in range(24):
-            up, down = (evaluate(f, x, moved(inner, k, by)) - here for by in (h, -h))
-            change, bend = (
-                np.abs((up - down) / size).max(initial=0),
-                np.abs((up + down) / size).max(initial=0),
-            )
-            if not (bend <= 1e-4 * change or bend < 1e-10):  # curved, or not finite
-                if factor > 1:
-                    return h / factor
-                factor = 1 / 8
-            elif change < 1e-6 and factor >= 1:
-                factor = 16
-            else:
-                break
-            h = max(h * factor, 64 * np.spacing(abs(inner[k])))
-        return h
-
-    return (inner + np.array([nudge(k) for k in range(len(inner))])) - inner  # steps that floats take exactly
-
-
-def feature_slopes(f: Feature, x: Array, inner: Array, k: int, h: float) -> Array:
-    """∂f/∂θ_k by a central difference, shaped (P, B)."""
-    return (evaluate(f, x, moved(inner, k, h)) - evaluate(f, x, moved(inner, k, -h))) / (2 * h)
-
-
-def jacobian(f: Feature, x: Array, inner: Array, outer: Array) -> Array:
-    """How each prediction changes with each weight, outer ones first. Shape (P, 1 + B + K)."""
-    steps = difference_steps(f, x, inner) if len(inner) else []
-    slopes = [feature_slopes(f, x, inner, k, h) @ outer[1:] for k, h in enumerate(steps)]
-    return np.column_stack([np.ones(len(x)), evaluate(f, x, inner), *slopes])

@@ -176,7 +176,7 @@ class Scene:
         ):
             a, b = axis.get_view_interval()
             slack = 0.04 * (high - low) * (axis.get_scale() == "linear")  # every panel has that much margin
-            if low - slack <= a < b <= high + slack and (b - a) * 3 >= high - low:
+            if low - slack <= a < b <= high + slack and ((b - a) * 8 >= high - low or not slack):
                 hold(low, high)
                 if axis.get_scale() == "log":
                     panels.style.decades(axis, 10 ** np.ceil(np.log10(low)), 10 ** np.floor(np.log10(high)))

@@ -10,11 +10,11 @@ from .algebra import least_squares
 from .convergence import at_minimum
 from .costs import squared
 from .dataset import Array, Data
-from .model import Feature, checked, difference_steps, evaluate, outer_values, starting_values, weighted_sum
+from .derivatives import NUDGE, natural_axes
+from .model import Feature, checked, evaluate, outer_values, starting_values, weighted_sum
 from .run import Run
 
 Residuals = Callable[[Array], Array]
-NUDGE = 1e-5  # the step for central differences, in the search's own coordinates
 
 
 def _one_step(
@@ -45,8 +45,8 @@ def by_hand(data: Data, f: Feature, outer: Sequence[float] | None = None, inner:
     return _one_step(data, f, theta, weights, ridge=0, bias=True, solved=False)
 
 
-def _search(residuals: Residuals, inner: Array, axes: Array) -> tuple[Array, Array]:
-    """SciPy's trust-region search over inner + axes·u. Returns where it ends, and the slopes there along u."""
+def _search(residuals: Residuals, inner: Array, axes: Array) -> Array:
+    """SciPy's trust-region search, over inner + axes·u."""
     from scipy import optimize  # slow to import, and most fits never need it
 
     def slopes(u: Array) -> Array:
@@ -54,29 +54,20 @@ def _search(residuals: Residuals, inner: Array, axes: Array) -> tuple[Array, Arr
         columns = [(residuals(here + h) - residuals(here - h)) / (2 * NUDGE) for h in NUDGE * axes.T]
         return np.nan_to_num(np.column_stack(columns), posinf=0, neginf=0)
 
-    found = optimize.least_squares(
-        lambda u: residuals(inner + axes @ u),
-        np.zeros(axes.shape[1]),
-        slopes,
-        ftol=1e-13,
-        xtol=1e-11,
-        gtol=1e-15,
-        max_nfev=50,
-    )
-    return inner + axes @ found.x, found.jac
+    def along(u: Array) -> Array:
+        return residuals(inner + axes @ u)
+
+    tolerances = {"ftol": 1e-13, "xtol": 1e-11, "gtol": 1e-15, "max_nfev": 50}
+    return inner + axes @ optimize.least_squares(along, np.zeros(axes.shape[1]), slopes, **tolerances).x
 
 
 def _best_inner(residuals: Residuals, f: Feature, x: Array, inner: Array) -> Array:
-    """Search until the cost stops falling, in coordinates that the features set, so that units cancel."""
-    cost = np.inf
+    """Search until the cost stops falling, along axes that the features set, so that units cancel."""
+    cost = squared(residuals(inner))
     for _ in range(20):
-        axes = np.diag(difference_steps(f, x, inner) / NUDGE)
-        inner, slopes = _search(residuals, inner, axes)
-        # A long, thin valley hides its floor from differences taken across it: search again along it.
-        _, strengths, directions = np.linalg.svd(slopes, full_matrices=False)
-        if strengths[-1] < 1e-3 * strengths[0]:
-            stretch = strengths[0] / np.maximum(strengths, 1e-7 * strengths[0])
-            inner, _ = _search(residuals, inner, axes @ directions.T * stretch / 100)
+        axes, live = natural_axes(f, x, inner)
+        if live.any():
+            inner = _search(residuals, inner, axes[:, live])
         cost, before = squared(residuals(inner)), cost
         if cost >= before * (1 - 1e-9):
             break
@@ -112,6 +103,7 @@ def solve(data: Data, f: Feature, start: Sequence[float] = (), ridge: float = 0,
 
     runs = []
     with limits.progress("Solving: trial {:,}") as report:
+        # A search that slides off to infinity or strands on a plateau is tried again from a rescaled start.
         for scale in (1, 0.1, 10, 0.01, 100):
             if np.isfinite(residuals(first * scale)).all():
                 inner = _best_inner(residuals, f, data.x, first * scale)
@@ -119,4 +111,10 @@ def solve(data: Data, f: Feature, start: Sequence[float] = (), ridge: float = 0,
                 runs.append(_one_step(data, f, inner, outer, ridge, bias, solved=True))
                 if runs[-1].status == "converged":
                     break
-    return min(runs, key=lambda run: run.costs[0])
+    best = min(runs, key=lambda run: run.costs[0], default=None)
+    if not best or (best.status != "converged" and not 1e-250 < np.abs(best.features(data.x)).max() < 1e250):
+        raise ValueError(
+            "The feature is zero everywhere, or it underflows or overflows on the way to a fit. Start from values "
+            "other than 0, and count x from a nearer zero: np.exp(-rate * (x - 2000)) for calendar years, say."
+        )
+    return best

@@ -9,13 +9,13 @@ import numpy as np
 from .algebra import ROUND_OFF, column_sizes
 from .costs import squared
 from .dataset import Array
+from .derivatives import jacobian
 from .formula import SUPERSCRIPT, indexed, number
-from .model import jacobian
 
 if TYPE_CHECKING:
     from .run import Run
 
-DIFFERENCE_NOISE = 1e-9  # slopes for inner weights come from finite differences, and are no better than this
+DIFFERENCE_NOISE = 1e-7  # slopes for inner weights come from finite differences, and are no better than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,21 +53,22 @@ def unscaling(run: "Run") -> Array:
     return np.array([[comb(k, j) * (-mean / sd) ** max(k - j, 0) / sd**j for k in powers] for j in powers])
 
 
-def _uncertainty(slopes: Array, bias: bool, cutoff: float) -> tuple[Array, Array]:
-    """L with L Lᵀ = (JᵀJ)⁻¹ over the directions that the data determine, and which weights lie outside them."""
-    count = slopes.shape[1]
+def _uncertainty(slopes: Array, axes: Array, bias: bool, y_size: float) -> tuple[Array, Array]:
+    """L with L Lᵀ = (JᵀJ)⁻¹ over the directions that the data determine, and the weights left free."""
+    count, cutoff = slopes.shape[1], DIFFERENCE_NOISE if len(axes) else 10 * ROUND_OFF
     # Centring the columns keeps a far-off x, such as a timestamp, from passing for a second bias.
     centre = np.append(0, slopes[:, 1:].mean(axis=0)) if bias else np.zeros(count)
     centred = slopes - centre
-    centred[:, column_sizes(centred) <= cutoff * np.abs(centre)] = 0
+    centred[:, column_sizes(centred) <= 10 * ROUND_OFF * np.abs(centre)] = 0
     sizes = column_sizes(centred)
     _, strengths, directions = np.linalg.svd(np.linalg.qr(centred / sizes, mode="r"))
     rank = int((strengths > cutoff * strengths[0]).sum())
-    back = np.eye(count)
+    back = np.eye(count)  # from those centred, scaled columns to the reader's weights
     back[0] -= centre
-    back /= np.where(np.isinf(sizes), 1, sizes)
+    back[count - len(axes) :, count - len(axes) :] = axes
+    back /= np.where(np.isfinite(sizes), sizes, np.where(centre, np.abs(centre), y_size))
     unit = back / np.abs(back).max(axis=1, keepdims=True)
-    free = np.linalg.norm(unit @ directions[rank:].T, axis=1) > 1e-6
+    free = np.linalg.norm(unit @ directions[rank:].T, axis=1) > 1e-5
     return back @ directions[:rank].T / strengths[:rank], free
 
 
@@ -80,8 +81,8 @@ def summarize(run: "Run", original_units: bool) -> Summary:
     names = [indexed("w", b) for b in range(len(outer))] + [indexed("θ", k) for k in range(len(inner))]
     roles = ["1", *run.feature_names] + ["(inside the feature)"] * len(inner)
     weights, rmse, notes = np.append(outer, inner), run.rmse(), []
-    slopes = np.nan_to_num(jacobian(run.feature, data.x, inner, outer)[:, skip:], posinf=0, neginf=0)
-    root, free = _uncertainty(slopes, run.bias, DIFFERENCE_NOISE if len(inner) else 10 * ROUND_OFF)
+    slopes, axes = jacobian(run.feature, data.x, inner, outer)
+    root, free = _uncertainty(np.nan_to_num(slopes[:, skip:]), axes, run.bias, np.ptp(data.y) or 1.0)
     if original_units:
         convert = unscaling(run)
         weights, root, skip = convert @ weights, convert[:, skip:] @ root, 0
