@@ -1,4 +1,4 @@
-"""The two ways to score a fit. A residual is a prediction minus the measured y."""
+"""The two ways to score a fit."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -142,6 +142,7 @@ class Explorer(widgets.VBox):
             if self.projector and not self.error:
                 self.projector.scene.show(self.projector.steps[-1])
                 data, metadata = bundle(self.projector.scene.figure, repr(self))
+                self.projector.scene.arrange(0)
         live = super()._repr_mimebundle_(**options) if self.projector else {}
         return {**live, **data}, {**metadata, LIVE_ONLY: True}
 

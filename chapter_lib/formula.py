@@ -51,6 +51,8 @@ def _apply(name: str, *terms: Term) -> Term:
         ), level
     if name == "power":
         exponent = terms[1][0]
+        if exponent == "1":
+            return terms[0]
         raised = exponent.translate(SUPERSCRIPT) if exponent.isdigit() else "^" + _wrap(terms[1], POWER)
         return _wrap(terms[0], ATOM) + raised, POWER
     if name == "negative":
@@ -67,7 +69,7 @@ class Symbol(NDArrayOperatorsMixin):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> "Symbol":
         if method != "__call__" or options or ufunc is np.matmul:
             return NotImplemented
-        columns = [v.terms if isinstance(v, Symbol) else [(number(float(v)), POWER)] for v in inputs]
+        columns = [v.terms if isinstance(v, Symbol) else [(number(float(v), 6), POWER)] for v in inputs]
         count = max(map(len, columns))
         return Symbol(*(_apply(ufunc.__name__, *(c[b % len(c)] for c in columns)) for b in range(count)))
 

@@ -81,6 +81,7 @@ class Projector:
                 "columns": scene.columns,
                 "steps": self.steps,
                 "turns": TURNS * any(cell.turns for cell in chosen),
+                "room": [len(text) for _, text in scene.readout(scene.last)],  # characters in each line
                 "description": self.description or scene.describe(),
             }
 

@@ -1,5 +1,7 @@
 """Close a cell's widgets when the cell is run again or deleted. Left alone, ipywidgets keeps them for ever."""
 
+import gc
+
 from IPython.core.getipython import get_ipython
 from ipywidgets import Widget
 
@@ -24,4 +26,5 @@ def belongs_to_this_cell(widget: Widget) -> None:
         if old in _by_cell and _by_cell[old][0] != run:
             for superseded in _by_cell.pop(old)[1]:
                 superseded.close()
+            gc.collect()  # a figure is megabytes of reference cycles, which Python is slow to notice
     _by_cell.setdefault(cell, (run, []))[1].append(widget)

@@ -24,17 +24,13 @@ def _verdict(run: Run) -> str:
 
 
 def _score(run: Run, step: int) -> str:
-    at = run.index(min(step, run.planned))
-    stopped = f" (stopped at step {at})" if at < min(step, run.planned) else ""
-    held = run.data.held_out
-    # With very many held-out points, scoring each frame would cost more than drawing it.
-    scored = held and (at == len(run.costs) - 1 or len(held) <= 10 * style.MOST_POINTS)
-    tested = (
-        f", RMSE {number(run.rmse(None, at), 3)} training, {number(run.rmse(held, at), 3)} held out"
-        if scored
-        else ""
-    )
-    return f"cost {run.cost_text(at)}{stopped}{tested}"
+    at, held = run.index(min(step, run.planned)), run.data.held_out
+    text = f"cost {run.cost_text(at)}" + f" (stopped at step {at})" * (at < min(step, run.planned))
+    # With very many points, scoring each frame would cost more than drawing it.
+    if held and (at == len(run.costs) - 1 or len(run.data) + len(held) <= 10 * style.MOST_POINTS):
+        training = 0 if run.cost_text(at) == "0" else run.rmse(step=at)
+        text += f", RMSE {number(training, 3)} training, {number(run.rmse(held, at), 3)} held out"
+    return text
 
 
 def readout(runs: Runs, step: int) -> list[Line]:

@@ -1,5 +1,6 @@
 """A figure with a panel in each cell. Stills, animations and the explorer all draw one of these."""
 
+import textwrap
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from . import limits, panels
 from .dataset import Data
 from .panels.protocol import FIRST_TURN, Motion, Panel, Runs, Special, special
-from .panels.style import INK, PAPER, Limits
+from .panels.style import FIT, INK, PAPER, Limits, decades, look
 from .readout import Line, readout, sampling
 from .run import Run
 
@@ -46,7 +47,8 @@ class Cell:
 
     panel: Special
     subject: Any
-    name: str = ""
+    name: str = ""  # in a comparison, the run's name and colour
+    colour: str = FIT
 
     @property
     def turns(self) -> bool:
@@ -70,7 +72,9 @@ def cells(subject: Subject, chosen: Sequence[Panel] | None) -> list[Cell]:
         elif panel.compares:
             found.append(Cell(panel, runs))
         else:
-            found += [Cell(panel, run, name) for name, run in runs.items()]
+            found += [
+                Cell(panel, runs[name], name, look(n, len(runs))["color"]) for n, name in enumerate(runs)
+            ]
     limits.at_most(len(found), MOST_PANELS, "panels")
     return found
 
@@ -116,8 +120,10 @@ class Scene:
         """The top left of cell n, in points from the figure's bottom left."""
         return n % self.columns * self.width, self.figure.bbox.height - n // self.columns * self.height
 
-    def _arrange(self, lines: int) -> None:
+    def arrange(self, lines: int) -> None:
         """Size the figure for this many lines of caption."""
+        if lines == self.lines:
+            return
         self.lines = lines
         width, height = self.columns * self.width, self.rows * self.height + LINE * lines + 8
         self.figure.set_size_inches(width / 72, height / 72)
@@ -134,13 +140,15 @@ class Scene:
         self.runs, self.cells = named_runs(subject), chosen
         self.data = subject if isinstance(subject, Data) else next(iter(self.runs.values())).data
         self.last = max((run.planned for run in self.runs.values()), default=0)
-        if (lines := len(self.readout(0))) != self.lines:
-            self._arrange(lines)
+        self.arrange(0)
         self.motions = []
         for n, (ax, cell) in enumerate(zip(self.axes, chosen, strict=True)):
             self._wipe(ax)
             self.motions.append(cell.panel(ax, cell.subject, *[turn] * cell.turns))
             self._hold_still(n, ax)
+            for line in ax.lines if cell.colour != FIT else []:
+                if str(line.get_color()) == FIT:
+                    line.set_color(cell.colour)
             title = ax.get_title() + f": {cell.name}" * bool(cell.name)
             ax.set_title(title, y=1, pad=24, fontweight="bold", **_fitted(title, 0.88 * ax.bbox.width, 14))
             ax.xaxis.label.set(**_fitted(ax.get_xlabel(), ax.bbox.width + 2 * RIGHT, 13))
@@ -179,7 +187,7 @@ class Scene:
             if low - slack <= a < b <= high + slack and ((b - a) * 8 >= high - low or not slack):
                 hold(low, high)
                 if axis.get_scale() == "log":
-                    panels.style.decades(axis, 10 ** np.ceil(np.log10(low)), 10 ** np.floor(np.log10(high)))
+                    decades(axis, 10 ** np.ceil(np.log10(low)), 10 ** np.floor(np.log10(high)))
 
     def step_number(self, step: int) -> int:
         """A step, where −1 is the last."""
@@ -197,16 +205,26 @@ class Scene:
         """The lines of text for a step."""
         return readout(self.runs, step) + sampling(self.data)
 
+    def caption(self, step: int) -> list[Line]:
+        """The readout, wrapped to the figure's width."""
+        return [
+            (colour * (n == 0), words)
+            for colour, text in self.readout(step)
+            for n, words in enumerate(textwrap.wrap(text, int((self.columns * self.width - 30) / 6.7)))
+        ]
+
     def show(self, step: int) -> None:
-        """Move to a step, and write the readout under the panels."""
+        """Move to a step, and write the readout under the panels, making room if there is too little."""
+        caption = self.caption(step)
+        self.arrange(max(self.lines, len(caption)))
         self.update(step)
         for text in list(self.figure.texts):
             text.remove()
         width, height = self.figure.get_size_inches() * 72
-        for n, (colour, words) in enumerate(reversed(self.readout(step))):
-            y = (10 + LINE * n) / height
+        for n, (colour, words) in enumerate(caption):
+            y = (10 + LINE * (self.lines - 1 - n)) / height
             self.figure.text(8 / width, y, "■" * bool(colour), color=colour or INK, fontsize=12)
-            self.figure.text(24 / width, y, words, **_fitted(words, width - 24, 13))
+            self.figure.text(24 / width, y, words, **_fitted(words, np.inf, 12))
 
     def describe(self) -> str:
         """The picture in words, for a reader who cannot see it."""

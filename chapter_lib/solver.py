@@ -2,8 +2,10 @@
 
 import itertools
 from collections.abc import Callable, Sequence
+from importlib import import_module
 
 import numpy as np
+import scipy
 
 from . import limits
 from .algebra import least_squares
@@ -47,7 +49,6 @@ def by_hand(data: Data, f: Feature, outer: Sequence[float] | None = None, inner:
 
 def _search(residuals: Residuals, inner: Array, axes: Array) -> Array:
     """SciPy's trust-region search, over inner + axes·u."""
-    from scipy import optimize  # slow to import, and most fits never need it
 
     def slopes(u: Array) -> Array:
         here = inner + axes @ u
@@ -58,7 +59,7 @@ def _search(residuals: Residuals, inner: Array, axes: Array) -> Array:
         return residuals(inner + axes @ u)
 
     tolerances = {"ftol": 1e-13, "xtol": 1e-11, "gtol": 1e-15, "max_nfev": 50}
-    return inner + axes @ optimize.least_squares(along, np.zeros(axes.shape[1]), slopes, **tolerances).x
+    return inner + axes @ scipy.optimize.least_squares(along, np.zeros(axes.shape[1]), slopes, **tolerances).x
 
 
 def _best_inner(residuals: Residuals, f: Feature, x: Array, inner: Array) -> Array:
@@ -101,6 +102,7 @@ def solve(data: Data, f: Feature, start: Sequence[float] = (), ridge: float = 0,
         errors = weighted_sum(trial, outer) - y
         return np.append(errors, np.sqrt(len(y) * ridge) * outer[1:]) if ridge else errors
 
+    import_module("scipy.optimize")  # slow, so it waits until now, but it is no part of the fit's progress
     runs = []
     with limits.progress("Solving: trial {:,}") as report:
         # A search that slides off to infinity or strands on a plateau is tried again from a rescaled start.

@@ -93,6 +93,7 @@ def animate(
     with DRAWING:
         scene = _scene(run, panels)
     steps = stops(scene.last, 70) + [scene.last] * fps
+    scene.arrange(max(len(scene.caption(step)) for step in steps))
     # Written aside first, so that an interrupt leaves any earlier file whole.
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -97,7 +97,7 @@ def summarize(run: "Run", original_units: bool) -> Summary:
     ]
 
     size = np.abs(data.y).max()
-    spare, rmse = len(data) - root.shape[1], rmse * (rmse > 1e-14 * size)
+    spare, rmse = len(data) - root.shape[1], rmse * (rmse > 1e-14 * size)  # less is only round-off
     errors = np.hypot.reduce(root, axis=1, initial=0) * rmse * np.sqrt(len(data) / max(spare, 1))
     if run.ridge or run.cost is not squared or run.status != "converged":
         errors[:] = np.nan

@@ -58,11 +58,11 @@ def pieces(ax: Axes, run: Run) -> Motion:
     ax.set(title="The weighted pieces", ylabel="w·f(x)", ylim=(-reach, reach))
     strands, move = _strands(ax, run, weighted=True)
     across, x = sweep(run.data, x_range(run.data))
-    features, total = features_at(run, x), line(ax, across, across)
+    features, total = features_at(run, x), line(ax, across, across, linewidth=4.5, zorder=1.5)
     line(ax, ax.get_xlim(), (0, 0), color=style.GREY, linewidth=0.8, zorder=1)
     style.key(
         ax,
-        [("their sum", style.look(0, 1))]
+        [("their sum", {"color": style.FIT, "linewidth": 4.5})]
         + [("nudged piece", {"color": style.INK, "linewidth": 2.6})] * bool(run.nudge and run.nudge[0]),
     )
 

@@ -53,7 +53,7 @@ function buttons(parent, className, text, names, onInput) {
 function mount(root) {
   const spec = JSON.parse(root.querySelector("script").textContent);
   let film = spec.first, turn = spec.turn, loading = false, timer;
-  const player = new Player(add(root, "div", ""), {
+  const player = new Player(add(root, "div", ""), spec.films && {
     setStop(stop) { step.index = stop; moved(); },
     setTurn(to) { turn = to; moved(); },
   });
@@ -101,8 +101,7 @@ function mount(root) {
       step.index = distances.indexOf(Math.min(...distances));
     }
     step.element.hidden = film.steps.length === 1;
-    player.turn.value = turn;
-    player.show(film, step.index, Boolean(current));
+    player.show(film, step.index, turn, Boolean(current));
     if (!current?.frames[step.index]) load();
   }
 
@@ -130,7 +129,7 @@ function mount(root) {
     setTimeout(() => (link.textContent = "copy link"), 2000);
   };
 
-  player.show(film, step.index);
+  player.show(film, step.index, turn);
   choices.forEach((choice, n) => {
     const index = choice.names.indexOf(query.get(prefix + spec.choices[n].name));
     if (index >= 0) choice.index = index;

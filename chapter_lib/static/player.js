@@ -1,6 +1,6 @@
 // Shows frames that Python drew. It knows nothing of regression, of Jupyter or of the web edition.
-// A film is {panels: [{back, front, turns}], size, columns, steps, turns, description, frames} or {error}.
-// The host owns the controls, and gives setStop(stop) and setTurn(turn).
+// A film is {panels: [{back, front, turns}], size, columns, steps, turns, room, description, frames} or {error}.
+// The host owns the controls, if there are any, and gives setStop(stop) and setTurn(turn).
 
 const ICONS = {
   Reset: "M3 3h2v10H3zM13 3v10L6 8z", Back: "M11 3v10L4 8z", Forward: "M4 3v10l7-5zM11 3h2v10h-2z",
@@ -32,6 +32,7 @@ class Player {
     this.picture = add(this.screen, "div", "cl-picture", { role: "img" });
     this.error = add(this.screen, "div", "cl-error", { role: "alert", hidden: "" });
     this.readout = add(root, "div", "cl-readout");
+    new ResizeObserver(() => requestAnimationFrame(() => this.reserve())).observe(this.readout);
     this.transport = add(root, "div", "cl-transport", { role: "group", "aria-label": "Playback", hidden: "" });
     const button = (parent, name, action) =>
       Object.assign(label(add(parent, "button", "cl-button", { type: "button" }), name), { onclick: action });
@@ -52,6 +53,7 @@ class Player {
     this.turner = add(root, "label", "cl-turn", { hidden: "" });
     this.turner.textContent = "turn the 3-D view";
     this.turn = add(this.turner, "input", "", { type: "range", min: 0, max: 999 });
+    this.degrees = add(this.turner, "span", "", { "aria-hidden": "true" });
     this.turn.oninput = () => host.setTurn(this.turn.valueAsNumber);
     this.picture.onpointerdown = (event) => this.dragToTurn(event);
   }
@@ -61,16 +63,19 @@ class Player {
   }
 
   // Show a stop of a film. If that frame has not arrived, the picture waits as it is, and dims.
-  show(film, stop, current = true) {
+  show(film, stop, turn, current = true) {
     this.stop = stop;
+    if (film.turns && turn !== this.turned) {
+      this.turn.value = this.turned = turn;
+      this.degrees.textContent = this.turn.ariaValueText = `${(turn * 360) / film.turns}°`;
+    }
     const frame = film.frames?.[stop];
     this.screen.ariaBusy = !current || !(frame || film.error);
     if (film !== this.film && (frame || film.error)) this.load(film);
     if (!frame) return;
     frame.panels.forEach((markup, n) => setMarkup(this.picture.children[n].children[1], markup));
-    while (this.readout.children.length > frame.lines.length) this.readout.lastChild.remove();
     frame.lines.forEach(([colour, text], n) => {
-      const line = this.readout.children[n] ?? add(this.readout, "div", "cl-line");
+      const line = this.readout.children[n];
       line.textContent = line.title = text;
       line.style.borderLeftColor = colour;
     });
@@ -92,6 +97,11 @@ class Player {
       setMarkup(svg.children[2], panel.front);
       svg.classList.toggle("cl-turns", panel.turns);
     });
+    if (this.readout.children.length !== film.room.length) {
+      this.room = film.room;
+      this.readout.innerHTML = '<div class="cl-line"></div>'.repeat(film.room.length);
+      this.reserve();
+    }
     this.picture.ariaLabel = film.description;
     this.screen.style.cssText = `--cl-columns: ${film.columns}; --cl-cell: ${film.size[0] / 10}px;
       --cl-rows: ${Math.ceil(film.panels.length / film.columns)}; --cl-shape: ${film.size[0] / film.size[1]}`;
@@ -99,6 +109,15 @@ class Player {
     this.turner.hidden &&= !film.turns; // once shown it keeps its place, so that nothing jumps
     this.turn.disabled = !film.turns;
     if (film.turns) this.turn.max = film.turns - 1;
+  }
+
+  // Give each line of the readout the rows that it may need, so that nothing jumps as the numbers change.
+  reserve() {
+    const perRow = this.readout.clientWidth / (0.53 * parseFloat(getComputedStyle(this.readout).fontSize));
+    [...this.readout.children].forEach((line, n) => {
+      const expected = Math.max(this.room[n] + 6, line === this.readout.lastChild && this.host ? 92 : 0);
+      line.style.setProperty("--cl-span", Math.ceil(expected / perRow) || 1);
+    });
   }
 
   play(on) {

@@ -29,8 +29,7 @@ async function render({ model, el }) {
   }
 
   function show() {
-    player.turn.value = model.get("turn");
-    player.show(film, step.get("index"), isCurrent());
+    player.show(film, step.get("index"), model.get("turn"), isCurrent());
     if (!asking && isCurrent() && film.frames && !film.frames[step.get("index")]) ask();
   }
 
