@@ -11,7 +11,10 @@ async function render({ model, el }) {
     setStop: (stop) => set(step, "index", stop),
     setTurn: (turn) => set(model, "turn", turn),
   });
-  el.dataset.lmSuppressShortcuts = true; // keys on our controls are not JupyterLab's commands
+  // Keys that work our controls must not also be Jupyter's commands. Others, such as Shift+Enter, still are.
+  const claimKey = ({ key, shiftKey, ctrlKey, metaKey }) => el.closest(".cl-explorer")?.toggleAttribute(
+    "data-lm-suppress-shortcuts", /^(Arrow|Page|Home|End|Enter| )/.test(key) && !(shiftKey || ctrlKey || metaKey));
+  window.addEventListener("keydown", claimKey, true);
   let film, timer, seconds, patience, asking = false;
 
   const isCurrent = () => String(film.key) === String([...choices.map((c) => c.get("index")), model.get("turn")]);
@@ -68,6 +71,7 @@ async function render({ model, el }) {
   return () => {
     clearTimeout(timer);
     player.play(false);
+    window.removeEventListener("keydown", claimKey, true);
     for (const [source, event, listener] of listeners) source.off(event, listener);
   };
 }
