@@ -1,11 +1,13 @@
 """What "Start here" says in words."""
 
+import itertools
 import re
 
+import nbformat
 import numpy as np
 import pytest
 from pytest import approx
-from reader import read, variables
+from reader import NOTEBOOKS, read, variables
 from scipy.optimize import curve_fit
 
 import chapter_lib as cl
@@ -68,3 +70,12 @@ def test_the_fixed_feature_is_a_line_fit_too_gentle_and_too_late(v):
 def test_the_map_links_the_other_ten_notebooks_in_order():
     (table,) = [cell.source for cell in read("00_start_here").cells if "| Its question |" in cell.source]
     assert [int(n) for n in re.findall(r"\]\((\d\d)_\w+\.ipynb\)", table)] == list(range(1, 11))
+
+
+def test_the_map_and_the_next_links_give_each_notebooks_own_title():
+    (table,) = [cell.source for cell in read("00_start_here").cells if "| Its question |" in cell.source]
+    for before, path in itertools.pairwise(NOTEBOOKS):
+        number, title = re.match(r"# (\d+)\. (.*)", nbformat.read(path, 4).cells[0].source).groups()
+        assert f"| {number} | [{title}]({path.name}) |" in table
+        ending = nbformat.read(before, 4).cells[-1].source
+        assert ending.endswith(f"**Next:** [{number}. {title}]({path.name})")

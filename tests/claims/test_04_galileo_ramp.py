@@ -18,12 +18,16 @@ def nb():
     return variables("04_galileo_ramp")
 
 
+def prose():
+    return " ".join(cell.source for cell in read("04_galileo_ramp").cells if cell.cell_type == "markdown")
+
+
 def sheet_widths(nb, run):
     """From each viewpoint, the drawn plane's width as a share of its length."""
     ax = cl.plot(run, panels=[nb.seen_from(0, "")]).figure.axes[0]
     widths = []
     for view in range(TURNS):
-        artists, update = nb.seen_from(view, "")(ax, run)
+        artists, update = nb.seen_from(10 * view, "")(ax, run)
         update(-1)
         corners = next(artist for artist in artists if isinstance(artist, Polygon)).get_xy()
         long, wide = np.linalg.svd(corners - corners.mean(axis=0), compute_uv=False)
@@ -52,9 +56,16 @@ def test_the_plane_is_edge_on_where_the_reader_is_sent(nb):
     widths = sheet_widths(nb, nb.quadratic)
     assert widths.argmin() == 25 and widths[25] < 0.01 and widths[FIRST_TURN] > 0.3
     assert widths[:18].argmin() == 11 and widths[11] < 0.06
-    assert FIRST_TURN == 3 and np.array([11, 25]) / (TURNS - 1) == approx([1 / 3, 0.7], abs=0.02)
+    assert (FIRST_TURN, TURNS) == (3, 36)  # 10° a notch
     after_descent = sheet_widths(nb, nb.descent)
-    assert after_descent.argmin() == TURNS - 3 and after_descent.min() < 0.05
+    assert after_descent.argmin() == 33 and after_descent.min() < 0.05
+    assert all(angle in prose() for angle in ("110°", "250°", "330°"))
+
+
+def test_the_history_keeps_the_facts_that_popular_accounts_get_wrong():
+    facts = ["trial of 1633", "confined to his house", "1638", "first derives", "as confirmation"]
+    facts += ["12 braccia", "5.5 and 7 metres", "weighed the water", "Our numbers are modern"]
+    assert [fact for fact in facts if fact not in prose()] == []
 
 
 def test_raw_features_need_tiny_steps(nb):
@@ -103,3 +114,13 @@ def test_the_solutions(nb):
     assert (round(squares.std(), 2), round(np.corrcoef(z, squares)[0, 1], 2)) == (1.37, -0.77)
     found, covariance = curve_fit(lambda x, a, b, power: a + b * x**power, x, y, [0.01, 0.02, 2])
     assert (round(found[2], 2), round(covariance[2, 2] ** 0.5, 2)) == (2.03, 0.05)
+
+
+@pytest.mark.parametrize("count", [3, 4, 5])
+def test_more_than_two_features_are_drawn_against_their_weighted_sum(nb, count):
+    run = nb.with_features(count)
+    ax = cl.plot(run, panels=[cl.panels.space]).figure.axes[0]
+    assert "weighted sum" in ax.get_xlabel()
+    edge_on = np.column_stack([run.predict(nb.ramp.x), nb.ramp.y])
+    drawn = [np.asarray(dots.get_offsets()) for dots in ax.collections]
+    assert any(points.shape == edge_on.shape and np.allclose(points, edge_on) for points in drawn)

@@ -66,7 +66,7 @@ def test_one_more_year_swings_the_curves(nb):
 
 
 def test_the_line_is_steadier_but_does_not_always_win(nb):
-    for year in range(1999, 2005):
+    for year in [*range(1999, 2005), 2006]:
         assert held_out_error(trained(nb, year, 2)) < held_out_error(trained(nb, year, 1))
     forecasts = [[trained(nb, year, d).predict(2025) for year in range(1995, 2021)] for d in range(1, 6)]
     line, *curves = np.abs(np.diff(forecasts)).mean(axis=1)
