@@ -74,7 +74,7 @@ def read(path: Path) -> tuple[str, cl.Data, Any]:
 
 
 def digits(found: Any, certified: Any) -> float:
-    """The least number of agreeing digits, at most 11. Where the certified value is 0, the error is absolute."""
+    """The fewest agreeing digits, at most 11. Where the certified value is 0, the error is absolute."""
     error = np.abs(np.subtract(found, certified)) / np.where(certified, np.abs(certified), 1)
     return float(-np.log10(max(np.nan_to_num(error, nan=1).max(), 1e-11)))
 
@@ -113,7 +113,8 @@ def nonlinear(folder: Path) -> bool:
             # Sorted, because like terms may swap places.
             errors.append(digits(np.sort(run.summary().errors), np.sort(table[:, 3])))
             print(
-                f"| {name} | {start + 1} | {ours[-1]:.1f} | {theirs[-1]:.1f} | {errors[-1]:.1f} | {took * 1e3:.0f} |"
+                f"| {name} | {start + 1} | {ours[-1]:.1f} | {theirs[-1]:.1f} | {errors[-1]:.1f} "
+                f"| {took * 1e3:.0f} |"
             )
     solved, default, longer = (sum(d >= 6 for d in found) for found in (ours, theirs, patient))
     print(f"\nSix digits of the RSS, of {len(ours)} runs: solve {solved}, curve_fit {default}", end=" ")

@@ -1,5 +1,7 @@
 """Linear least squares that does not care what units its columns are in."""
 
+from typing import Any
+
 import numpy as np
 
 from .dataset import Array
@@ -35,7 +37,12 @@ def least_squares(features: Array, y: Array, ridge: float = 0.0, bias: bool = Tr
     return np.append(level - centre @ weights, weights)
 
 
+def penalty(outer: Array, ridge: float) -> Any:
+    """ridge·Σ w² without the bias, for one set of outer weights or for each row of many."""
+    return ridge * (outer[..., 1:] ** 2).sum(axis=-1) if ridge else 0.0
+
+
 def compressed(design: Array, y: Array) -> tuple[Array, Array]:
     """A short matrix R and vector t with |R w − t| = |design w − y| for every w."""
-    triangle = np.linalg.qr(np.column_stack([design, y]), mode="r")
+    triangle = np.asarray(np.linalg.qr(np.column_stack([design, y]), mode="r"))
     return np.ascontiguousarray(triangle[:, :-1]), triangle[:, -1].copy()

@@ -13,6 +13,7 @@ MONTH = r"(?i)(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]
 CLOCK = r"(?:[ T,]+\d\d?:\d\d.*)?"
 SLASHED = rf"(\d\d?)[-/.](\d\d?)[-/.](\d\d|\d{{4}})({CLOCK})"
 YEAR_FIRST = rf"\d{{4}}(?:-\d\d|[-/.]\d\d?[-/.]\d\d?{CLOCK})"
+COMPACT = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"  # 20240325
 SHORT_NAMED = rf"\d\d?-[A-Za-z]{{3}}-\d\d{CLOCK}"  # Excel's 5-Mar-24
 
 
@@ -32,22 +33,23 @@ def _grouped(separators: str, mark: str) -> str:
 
 def _tidied(cells: pd.Series) -> pd.Series:
     """Without typographic minus signs, or spaces and apostrophes between thousands."""
-    odd = cells.str.contains("[−\\s'’]")
-    fixed = cells[odd].str.replace("−", "-")
-    spaced = fixed.str.fullmatch(_grouped("\\s'’", ".,"))
-    return cells.mask(odd, fixed.mask(spaced, fixed.str.replace("[\\s'’]", "", regex=True)))
+    if not re.search("[−\\s'’]", "".join(cells.tolist())):
+        return cells
+    fixed = cells.str.replace("−", "-")
+    return fixed.mask(
+        fixed.str.fullmatch(_grouped("\\s'’", ".,")), fixed.str.replace("[\\s'’]", "", regex=True)
+    )
 
 
 def marks_shown(cells: pd.Series) -> set[str]:
     """The decimal marks that some cell proves: 2,5 and 1.234,5 prove a comma, while 1,234 proves nothing."""
-    cells = _tidied(cells)
-    marked = cells[cells.str.contains("[.,]")]
-    point, comma = (marked.str.fullmatch(f"{_plain(mark)}|{_grouped(OTHER[mark], mark)}") for mark in ".,")
-    return {mark for mark, proof in ((".", point & ~comma), (",", comma & ~point)) if proof.any()}
+    lines = "\n".join(_tidied(cells).tolist())
+    valid = {mark: f"(?:{_plain(mark)}|{_grouped(OTHER[mark], mark)})$" for mark in ".,"}
+    return {mark for mark in ".," if re.search(f"(?m)^(?={valid[mark]})(?!{valid[OTHER[mark]]})", lines)}
 
 
 def numbers(cells: pd.Series, decimal: str | None, likely: str | None) -> pd.Series:
-    """The column as floats. `decimal` is the reader's word, and `likely` what the rest of the file suggests."""
+    """The column as floats. `decimal` is the reader's word, and `likely` what the file suggests."""
     text, shown = _tidied(cells), set() if decimal else marks_shown(cells)
     mark = decimal or (min(shown, key=".,".index) if shown else likely) or "."
     plain, advice = (
@@ -80,11 +82,12 @@ def numbers(cells: pd.Series, decimal: str | None, likely: str | None) -> pd.Ser
 
 
 def are_dates(cells: pd.Series) -> bool:
-    """Whether most of the first cells are written like dates."""
+    """Whether most of the first cells are written like dates. Eight digits count only if all are so."""
     head = cells.head(20)
-    return (
-        head.str.fullmatch(f"{SLASHED}|{YEAR_FIRST}") | (head.str.contains(MONTH) & head.str.contains(r"\d"))
-    ).mean() >= 0.5
+    named = head.str.contains(MONTH) & head.str.contains(r"\d")
+    if (named | head.str.fullmatch(f"{SLASHED}|{YEAR_FIRST}")).mean() >= 0.5:
+        return True
+    return head.str.fullmatch(COMPACT).all() and cells.str.fullmatch(COMPACT).all()
 
 
 def _parse(cells: pd.Series) -> pd.Series:
@@ -101,7 +104,9 @@ def dates(cells: pd.Series, dayfirst: bool | None) -> pd.Series:
     """The column as dates. One such as 25/03/2024 settles the order of day and month for them all."""
     parts = cells.str.extract(f"^{SLASHED}$").dropna()
     named = cells.str.contains(MONTH) & (cells.str.contains(r"\d{4}") | cells.str.fullmatch(SHORT_NAMED))
-    if not (known := named | cells.str.fullmatch(YEAR_FIRST) | cells.index.isin(parts.index)).all():
+    if not (
+        known := named | cells.str.fullmatch(f"{YEAR_FIRST}|{COMPACT}") | cells.index.isin(parts.index)
+    ).all():
         refuse(cells, ~known, "is not a date with a year, such as 2024-03-25.")
     text = cells
     if len(parts):

@@ -19,6 +19,8 @@ def copy_missing(folder: Path) -> list[Path]:
         if not os.path.lexists(target):
             target.parent.mkdir(parents=True, exist_ok=True)
             copied.append(Path(shutil.copyfile(source, target)))
+    if copied:
+        print(f"Copied {len(copied)} files into {folder}")
     return copied
 
 
@@ -28,8 +30,7 @@ def lab(arguments: Sequence[str]) -> None:
 
     named = bool(arguments) and not arguments[0].startswith("-")
     folder = Path(arguments[0] if named else "notebooks").resolve()
-    if copied := copy_missing(folder):
-        print(f"Copied {len(copied)} files into {folder}")
+    copy_missing(folder)
     first = min(NOTEBOOKS.glob("*.ipynb")).name
     os.chdir(folder)
     LabApp.launch_instance(
@@ -69,6 +70,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         usage="chapter lab [DIR] [Jupyter options]",
         description="Copy into DIR (default: notebooks) the notebooks that it lacks, and open the first.",
     )
+    copy = commands.add_parser(
+        "copy", help="copy into a folder the notebooks that it lacks, and open nothing"
+    )
+    copy.add_argument("folder", type=Path, metavar="DIR")
     site = commands.add_parser("site", help="build the web edition and the slides")
     site.add_argument("folder", type=Path, metavar="DIR")
     site.add_argument(
@@ -82,6 +87,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         if options.command == "lab":
             lab(rest)
+        elif options.command == "copy":
+            copy_missing(options.folder)
         elif options.command == "refresh":
             refresh(
                 options.paths

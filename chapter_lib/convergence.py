@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .algebra import least_squares
+from .algebra import least_squares, penalty
 from .costs import Cost, squared
 from .dataset import Array, Data
 from .derivatives import jacobian
@@ -29,26 +29,32 @@ def at_minimum(
         return False
     residuals = weighted_sum(slopes[:, :count], outer) - data.y
     spread = cost(data.y - data.y.mean() * bias)
-    now = cost(residuals) + ridge * outer[1:] @ outer[1:] if ridge else cost(residuals)
+    now = cost(residuals) + penalty(outer, ridge)
     negligible = 1e-6**cost.power * spread + cost(1e-14 * data.y)
     if now <= negligible:
         return True
     if len(inner) and not slopes[:, count:].any():
         return False  # stranded on a plateau, where no inner weight has any effect
 
-    rows = np.column_stack([np.full(len(data), float(bias)), slopes])
-    penalty = (
-        np.sqrt(len(data) * ridge * 2 / cost.power) * np.eye(count, rows.shape[1], 1)[: count * bool(ridge)]
+    best = min(
+        now, _best_nearby(np.column_stack([np.full(len(data), bias), slopes]), residuals, outer, cost, ridge)
     )
-    left, best = residuals, now
-    for _ in range(
-        1 if cost is squared else 50
-    ):  # absolute errors are squared ones, reweighted again and again
-        emphasis = np.maximum(np.abs(left), 1e-9 * now) ** (cost.power / 2 - 1)
-        matrix = np.vstack([rows * emphasis[:, None], penalty])
-        target = np.append(-residuals * emphasis, -penalty[:, : count + 1] @ outer)
-        move = least_squares(matrix, target, bias=False)[1:]
-        left, weights = residuals + rows @ move, outer[1:] + move[1 : count + 1]
-        best = min(best, cost(left) + (ridge * weights @ weights if ridge else 0))
     # Where the model explains little, the gain must be small beside that little too.
     return bool(now - best <= CLOSE_ENOUGH * min(best, abs(spread - best)) + negligible)
+
+
+def _best_nearby(slopes: Array, residuals: Array, outer: Array, cost: Cost, ridge: float) -> float:
+    """The least cost, if a move in the weights changed the residuals by exactly slopes @ move."""
+    count = len(outer)
+    shrinking = np.empty((0, slopes.shape[1]))  # ridge, as one invented point per feature
+    if ridge:
+        shrinking = np.sqrt(len(residuals) * ridge * 2 / cost.power) * np.eye(count - 1, slopes.shape[1], 1)
+    left, costs = residuals, []
+    for _ in range(1 if cost is squared else 50):  # absolute errors are squared ones, reweighted in rounds
+        emphasis = np.maximum(np.abs(left), 1e-9 * cost(residuals)) ** (cost.power / 2 - 1)
+        matrix = np.vstack([slopes * emphasis[:, None], shrinking])
+        target = np.append(-residuals * emphasis, -shrinking[:, :count] @ outer)
+        move = least_squares(matrix, target, bias=False)[1:]
+        left = residuals + slopes @ move
+        costs.append(cost(left) + penalty(outer + move[:count], ridge))
+    return min(costs)

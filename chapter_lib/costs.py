@@ -10,7 +10,7 @@ from .dataset import Array
 
 @dataclass(frozen=True)
 class Cost:
-    """The mean of |residual|^power. `slope(residuals)` is the derivative of |residual|^power, over `power`."""
+    """The mean of |residual|^power. `slope(residuals)` is that term's derivative, divided by `power`."""
 
     name: str
     power: int

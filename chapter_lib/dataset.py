@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import limits
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]
 DAY = np.timedelta64(1, "D")
 
 
@@ -29,7 +29,7 @@ def finite(values: Any, name: str) -> Array:
     try:
         if np.iscomplexobj(values) or np.asarray(values).dtype.kind in "mM":
             raise TypeError("these are dates, durations or complex numbers")
-        array = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
+        array: Array = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
     except (TypeError, ValueError) as error:
         raise TypeError(f"{name} must hold real numbers, in rows of equal length: {error}") from None
     if not np.isfinite(array).all():

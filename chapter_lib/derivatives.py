@@ -1,4 +1,4 @@
-"""How features change with their inner weights, by central differences that suit any units."""
+"""How features change with their inner weights, by finite differences that suit any units."""
 
 import numpy as np
 
@@ -36,9 +36,12 @@ def _along_each_weight(f: Feature, x: Array, inner: Array) -> list[tuple[Array, 
     return [_calibrated(f, x, inner, step) for step in np.diag(NUDGE * np.where(inner, np.abs(inner), 1))]
 
 
-def difference_steps(f: Feature, x: Array, inner: Array) -> Array:
-    """The h for each inner weight's central difference, rounded to one that floats take exactly."""
-    return (inner + np.diag(np.array([step for step, _ in _along_each_weight(f, x, inner)]))) - inner
+def difference_steps(f: Feature, x: Array, inner: Array, sides: int) -> Array:
+    """The h for each inner weight's central or one-sided difference, as floats can take it exactly."""
+    steps = np.diag(np.array([step for step, _ in _along_each_weight(f, x, inner)])) / (
+        1 if sides == 2 else 1000
+    )
+    return (inner + np.maximum(steps, 64 * np.spacing(np.abs(inner)))) - inner
 
 
 def natural_axes(f: Feature, x: Array, inner: Array) -> tuple[Array, Array]:

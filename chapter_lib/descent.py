@@ -15,6 +15,7 @@ from .model import Feature, checked, evaluate, outer_values, starting_values, wi
 from .run import Run, Status
 
 Objective = Callable[[Array], tuple[float, Array]]  # weights -> (cost, gradient)
+MANY_POINTS = 10_000  # from here on a one-sided difference is worth it: half the time, and still seven digits
 RUNAWAY = 1e8  # descent gives up when the cost has grown this many times over
 
 
@@ -53,21 +54,26 @@ def bending_objective(f: Feature, x: Array, y: Array, count: int, cost: Cost) ->
     """Cost and gradient for the weights (w₀, ..., w_B, θ₀, θ₁, ...) of `count` features."""
     size, ones, calls = len(y), np.ones(len(y)), itertools.count()
     nudges: list[float] = []
+    sides = 2 if size < MANY_POINTS else 1
 
     def objective(weights: Array) -> tuple[float, Array]:
         w, inner = weights[1 : count + 1], list(weights[count + 1 :])
         if next(calls) % 100 == 0:
-            nudges[:] = difference_steps(f, x, weights[count + 1 :])
+            nudges[:] = difference_steps(f, x, weights[count + 1 :], sides)
         features = evaluate(f, x, inner)
-        residuals = features.dot(w) + weights[0] - y
+        residuals = features.dot(w)
+        residuals += weights[0]  # in place, which counts on many points
+        residuals -= y
         slope = cost.slope(residuals)
-        gradient = [slope.dot(ones), *slope.dot(features).tolist()]
-        for k, h in enumerate(nudges):  # the chain rule, with ∂f/∂θ from a central difference
+        here = slope.dot(features)
+        gradient = [slope.dot(ones), *here.tolist()]
+        for k, h in enumerate(nudges):  # the chain rule, with ∂f/∂θ from a finite difference
             theta = inner[k]
             inner[k] = theta + h
             up = slope.dot(evaluate(f, x, inner))
             inner[k] = theta - h
-            gradient.append((up - slope.dot(evaluate(f, x, inner))).dot(w) / (2 * h))
+            down = slope.dot(evaluate(f, x, inner)) if sides == 2 else here
+            gradient.append((up - down).dot(w) / (sides * h))
             inner[k] = theta
         return residuals.dot(slope) / size, np.array(gradient) * (cost.power / size)
 
@@ -128,14 +134,14 @@ def descend(
     bowl = cost is squared and not len(inner)
     reference = costs.min() * (1 + 1e-6) if bowl else 10 * max(costs[0], cost(y))
     status: Status = "diverged"
-    if len(costs) > steps and costs[-1] <= reference + 1e-20:
+    if len(costs) > steps and costs[-1] <= reference + 1e-20 * max(costs[0], cost(y)):
         checked(f, data, inners[-1])  # some faults hide at the start, behind an inner weight of zero
         status = "converged" if at_minimum(data, f, inners[-1], outers[-1], cost, ridge) else "unfinished"
     return Run(data, f, inners, outers, costs * sd**cost.power, status, steps, cost, ridge)
 
 
 def largest_step(data: Data, f: Feature, ridge: float = 0) -> float:
-    """The step size beyond which `descend` diverges on fixed features: 2 / (the cost's greatest curvature)."""
+    """The step size beyond which `descend` diverges on fixed features: 2 / (greatest curvature)."""
     design = with_ones(checked(f, data, np.empty(0)))
     penalty = limits.positive(ridge, "ridge", or_zero=True) * np.diag(np.arange(design.shape[1]) > 0)
     return float(2 / np.linalg.eigvalsh(2 * (design.T @ design / len(data) + penalty))[-1])

@@ -34,7 +34,7 @@ class Player(anywidget.AnyWidget):
     _css = (STATIC / "player.css").read_text(encoding="utf-8")
     film = traitlets.Dict().tag(sync=True)
     turn = traitlets.Int(FIRST_TURN, min=0, max=TURNS - 1).tag(sync=True)
-    controls = traitlets.List().tag(sync=True)  # model ids: the step slider, then the choices
+    controls: traitlets.List[str] = traitlets.List().tag(sync=True)  # ids: step slider, then choices
 
 
 def _control(name: str, choice: Choice) -> widgets.Widget:

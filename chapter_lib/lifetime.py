@@ -1,6 +1,7 @@
-"""Close a cell's widgets when the cell is run again or deleted. Left alone, ipywidgets keeps them for ever."""
+"""Close a cell's widgets when the cell is run again or deleted. ipywidgets would keep them for ever."""
 
 import gc
+from typing import Any
 
 from IPython.core.getipython import get_ipython
 from ipywidgets import Widget
@@ -17,7 +18,7 @@ def release(widget: Widget) -> None:
 
 def belongs_to_this_cell(widget: Widget) -> None:
     """Remember the running cell's new widget, and close those that it supersedes."""
-    request = getattr(get_ipython(), "get_parent", dict)()
+    request: dict[str, Any] = getattr(get_ipython(), "get_parent", dict)()
     if request.get("header", {}).get("msg_type") != "execute_request":
         return
     # A front end that sends no cell id leaves only the code to know a cell by.

@@ -61,9 +61,9 @@ def _call(f: Feature, x: Array, inner: Array) -> Array:
                 f"Give start one number for each inner weight after x ({error})."
             ) from error
         raise ValueError(
-            f"The feature failed on x of shape {x.shape}. It must take any number of points at once and leave "
-            "x unchanged: use np.exp for math.exp, np.where for if, x[:, 0] for the first of several inputs, "
-            "and x[:, None] to pair each point with each entry of an array."
+            f"The feature failed on x of shape {x.shape}. It must take any number of points at once and "
+            "leave x unchanged: use np.exp for math.exp, np.where for if, x[:, 0] for the first of several "
+            "inputs, and x[:, None] to pair each point with each entry of an array."
             + ("" if "broadcast" in str(error) else f" It said: {error}")
         ) from error
     if values is None:
@@ -82,8 +82,8 @@ def _call(f: Feature, x: Array, inner: Array) -> Array:
         )
     if array.ndim not in (1, 2) or len(array) != len(x):
         raise ValueError(
-            f"The feature returned shape {array.shape} for {len(x)} points. It must return one row per point, "
-            "shaped (P,) or (P, B), that depends on that point's x alone."
+            f"The feature returned shape {array.shape} for {len(x)} points. It must return one row per "
+            "point, shaped (P,) or (P, B), that depends on that point's x alone."
         )
     return np.asarray(array[:, None] if array.ndim == 1 else array)
 
@@ -110,7 +110,7 @@ def checked(f: Feature, data: Data, inner: Array) -> Array:
         if values.shape != features[rows].shape or not (np.abs(values - features[rows]) <= tolerance).all():
             raise ValueError(
                 "The feature's value at one point depends on the other points, as x - x.mean() does, so the "
-                "curve drawn would not be the curve fitted. Work out such numbers once, outside the function, "
-                "or use cl.standardized(f, data)."
+                "curve drawn would not be the curve fitted. Work out such numbers once, outside the "
+                "function, or use cl.standardized(f, data)."
             )
     return features

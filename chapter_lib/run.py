@@ -7,10 +7,11 @@ from typing import Any, Literal
 import numpy as np
 
 from . import formula, limits
+from .algebra import compressed, penalty
 from .costs import Cost, squared
 from .dataset import Array, Data, finite, frozen
 from .formula import number
-from .model import Feature, evaluate, weighted_sum
+from .model import Feature, evaluate, weighted_sum, with_ones
 from .summary import Summary, summarize, unscaling
 
 Status = Literal["converged", "unfinished", "diverged"]
@@ -97,13 +98,14 @@ class Run:
         if not by:
             return replace(self, nudge=(weight, by))
         outer[:, weight] += by
-        fixed = None if self.inner.size else self.features(self.data.x)
-        costs = [
-            self.cost(
-                weighted_sum(self.features(self.data.x, s) if fixed is None else fixed, w) - self.data.y
-            )
-            for s, w in enumerate(outer)
-        ] + self.ridge * (outer[:, 1:] ** 2).sum(axis=1)
+        data = self.data
+        if self.inner.size or self.cost is not squared:
+            sums = (weighted_sum(self.features(data.x, step), w) for step, w in enumerate(outer))
+            costs = np.array([self.cost(predictions - data.y) for predictions in sums])
+        else:  # every step at once
+            design, y = compressed(with_ones(self.features(data.x)), data.y)
+            costs = ((outer @ design.T - y) ** 2).sum(axis=1) / len(data)
+        costs += penalty(outer, self.ridge)
         status: Status = "diverged" if self.status == "diverged" else "unfinished"
         return replace(self, outer=outer, costs=costs, status=status, hand_set=True, nudge=(weight, by))
 

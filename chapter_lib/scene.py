@@ -60,7 +60,10 @@ def cells(subject: Subject, chosen: Sequence[Panel] | None) -> list[Cell]:
     runs = named_runs(subject)
     if chosen is None:
         chosen = [panels.fit] if runs else [panels.points]
-        chosen += [panels.space] * (len(runs) == 1) + [panels.history] * any(r.planned for r in runs.values())
+        if len(runs) == 1:
+            chosen = [*chosen, panels.space]
+        if any(run.planned for run in runs.values()):
+            chosen = [*chosen, panels.history]
     if not isinstance(chosen, list | tuple) or not chosen:
         raise TypeError("panels must be a list, such as [cl.panels.fit, cl.panels.history].")
     found = []
@@ -105,7 +108,7 @@ class Scene:
         self.columns = count if count < 4 else 2 if count == 4 else 3
         self.rows = -(-count // self.columns)
         self.width, self.height = {1: (460, 300), 2: (400, 290), 3: (310, 290)}[self.columns]
-        self.figure = Figure(dpi=72, facecolor=PAPER, layout="none")
+        self.figure = Figure(dpi=72, facecolor=PAPER, layout="none")  # type: ignore[arg-type]
         self.axes = [self.figure.add_axes((0, 0, 1, 1), facecolor="none") for _ in range(count)]
         for ax in self.axes:
             ax.spines[["top", "right"]].set_visible(False)
@@ -179,13 +182,11 @@ class Scene:
         home_labels, *home = self.homes.setdefault(n, (labels, ax.get_xlim(), ax.get_ylim()))
         if labels != home_labels or ax.images:
             return
-        for axis, (low, high), hold in zip(
-            (ax.xaxis, ax.yaxis), home, (ax.set_xlim, ax.set_ylim), strict=True
-        ):
+        for name, axis, (low, high) in zip("xy", (ax.xaxis, ax.yaxis), home, strict=True):
             a, b = axis.get_view_interval()
             slack = 0.04 * (high - low) * (axis.get_scale() == "linear")  # every panel has that much margin
             if low - slack <= a < b <= high + slack and ((b - a) * 8 >= high - low or not slack):
-                hold(low, high)
+                ax.set(**{f"{name}lim": (low, high)})
                 if axis.get_scale() == "log":
                     decades(axis, 10 ** np.ceil(np.log10(low)), 10 ** np.floor(np.log10(high)))
 

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from . import limits
-from .algebra import least_squares
+from .algebra import least_squares, penalty
 from .convergence import at_minimum
 from .costs import squared
 from .dataset import Array, Data
@@ -23,7 +23,7 @@ def _one_step(
     data: Data, f: Feature, inner: Array, outer: Array, ridge: float, bias: bool, solved: bool
 ) -> Run:
     cost = squared(weighted_sum(evaluate(f, data.x, inner), outer) - data.y)
-    cost += ridge * outer[1:] @ outer[1:] if ridge else 0
+    cost += penalty(outer, ridge)
     arrived = (solved and not len(inner)) or at_minimum(data, f, inner, outer, squared, ridge, bias)
     return Run(
         data,
@@ -116,7 +116,8 @@ def solve(data: Data, f: Feature, start: Sequence[float] = (), ridge: float = 0,
     best = min(runs, key=lambda run: run.costs[0], default=None)
     if not best or (best.status != "converged" and not 1e-250 < np.abs(best.features(data.x)).max() < 1e250):
         raise ValueError(
-            "The feature is zero everywhere, or it underflows or overflows on the way to a fit. Start from values "
-            "other than 0, and count x from a nearer zero: np.exp(-rate * (x - 2000)) for calendar years, say."
+            "The feature is zero everywhere, or it underflows or overflows on the way to a fit. Start from "
+            "values other than 0, and count x from a nearer zero: for calendar years, say, "
+            "np.exp(-rate * (x - 2000))."
         )
     return best

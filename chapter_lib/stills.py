@@ -21,7 +21,7 @@ SHARPNESS = 1.4  # PNG pixels per point
 
 
 def bundle(figure: Figure, text: str) -> Bundle:
-    """A notebook output: a PNG for people, and rounded results as plain text, which is what nbval compares."""
+    """A notebook output: a PNG for people, and rounded results as plain text for nbval to compare."""
     png = io.BytesIO()
     with DRAWING:
         figure.savefig(png, format="png", dpi=72 * SHARPNESS, facecolor="auto", metadata={"Software": None})

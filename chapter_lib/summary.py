@@ -20,7 +20,7 @@ DIFFERENCE_NOISE = 1e-7  # slopes for inner weights come from finite differences
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """Outer weights, then inner ones. An error is infinite if the data leave that weight free, NaN if unknown."""
+    """Outer weights, then inner. An error is infinite if the data leave its weight free, NaN if unknown."""
 
     heading: str
     names: list[str]

@@ -46,6 +46,7 @@ class Renderer(RendererBase):
         self.parts: list[str] = []
         self.clip: Any = None
         self.corner = np.zeros(2)
+        self.measured: dict[tuple[str, int], Any] = {}
 
     def markup(self, artists: Iterable[Artist], corner: tuple[float, float]) -> str:
         """The artists, in the order given."""
@@ -60,8 +61,13 @@ class Renderer(RendererBase):
     def get_canvas_width_height(self) -> tuple[float, float]:
         return 1e4, 1e4
 
+    def get_text_width_height_descent(self, s: str, prop: Any, ismath: Any) -> Any:
+        if (key := (s, hash(prop))) not in self.measured:
+            self.measured[key] = super().get_text_width_height_descent(s, prop, False)
+        return self.measured[key]
+
     def _place(self, points: Any) -> Any:
-        far = np.minimum(np.maximum((points - self.corner) * (UNIT, -UNIT), -1e7), 1e7)
+        far = np.fmin(np.fmax((points - self.corner) * (UNIT, -UNIT), -1e7), 1e7)
         return np.rint(far).astype(int)
 
     def _write(self, gc: GraphicsContextBase, element: str) -> None:
@@ -86,18 +92,17 @@ class Renderer(RendererBase):
         clean = path.cleaned(
             transform, remove_nans=True, clip=bounds, simplify=rgbFace is None and len(path) > 40
         )
-        codes: Any = clean.codes
+        codes, vertices = np.asarray(clean.codes), np.asarray(clean.vertices)
         if len(codes) < 3:
             return
-        points = self._place(
-            np.nan_to_num(clean.vertices[:-1], copy=False) if rgbFace is not None else clean.vertices[:-1]
-        )  # type: ignore[index]
+        points = self._place(vertices[:-1])  # the last says only "stop"
         points[1:] -= points[:-1] * (codes[1:-1, None] == Path.LINETO)  # relative moves are short
         shape = "".join(VERBS[codes[:-1]].tolist()) % tuple(points.ravel().tolist())
         how = "" if rgbFace is None else _paint("fill", tuple(rgbFace))
         if gc.get_linewidth() and gc.get_rgb()[3]:  # type: ignore[misc]
             how += _paint("stroke", tuple(gc.get_rgb())) + f' stroke-width="{gc.get_linewidth() * UNIT:.0f}"'
-            if (dashes := gc.get_dashes()[1]) is not None:
+            dashes: Any = gc.get_dashes()[1]
+            if dashes is not None:
                 how += (
                     f' stroke-linecap="butt" stroke-dasharray="{" ".join(f"{d * UNIT:.0f}" for d in dashes)}"'
                 )
@@ -112,7 +117,8 @@ class Renderer(RendererBase):
         by_colour: dict[tuple[float, ...], list[str]] = {}
         for spot, face in zip(spots, np.broadcast_to(faces, (len(shown), 4))[shown].tolist(), strict=True):
             by_colour.setdefault(tuple(face), []).append(spot)
-        rims = f'<path d="{"".join(spots)}"{_paint("stroke", tuple(edge))} stroke-width="{(across + rim) * UNIT:.0f}"/>'
+        rims = f'<path d="{"".join(spots)}"{_paint("stroke", tuple(edge))}'
+        rims += f' stroke-width="{(across + rim) * UNIT:.0f}"/>'
         fills = "".join(
             f'<path d="{"".join(same)}"{_paint("stroke", face)}/>' for face, same in by_colour.items()
         )

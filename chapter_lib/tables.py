@@ -196,8 +196,7 @@ def read_table(
         xs[0] if isinstance(x, str) else pd.concat(xs, axis=1), outputs, group=cells[-1] if group else None
     )
     if gaps.any():
-        rows = ", ".join(map(str, table.index[gaps][:8])) + ", ..." * int(gaps.sum() > 8)
-        print(
-            f"Left out {gaps.sum():,} of {len(table):,} rows, for lack of a value: row{'s' * int(gaps.sum() > 1)} {rows}."
-        )
+        first = ", ".join(map(str, table.index[gaps][:8])) + (", ..." if gaps.sum() > 8 else "")
+        which = f"rows {first}" if gaps.sum() > 1 else f"row {first}"
+        print(f"Left out {gaps.sum():,} of {len(table):,} rows, for lack of a value: {which}.")
     return data

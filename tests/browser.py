@@ -81,7 +81,8 @@ class Server:
 def command(page, name, wait=False):
     """Run one of JupyterLab's commands, such as notebook:run-all-cells."""
     page.evaluate(
-        "([name, wait]) => { const done = jupyterapp.commands.execute(name); return wait ? done.then(() => {}) : 0 }",
+        "([name, wait]) => { const done = jupyterapp.commands.execute(name);"
+        " return wait ? done.then(() => {}) : 0 }",
         [name, wait],
     )
 

@@ -29,7 +29,7 @@ def run_cell(source, names):
 
 @functools.cache
 def read(stem):
-    """A notebook after Run All: its `cells`, each one's value in `outputs`, its `explorers` and its `names`."""
+    """A notebook after Run All: its `cells`, their values in `outputs`, its `explorers` and `names`."""
     cells, names = nbformat.read(ROOT / "notebooks" / f"{stem}.ipynb", 4).cells, {}
     outputs = [run_cell(cell.source, names) if cell.cell_type == "code" else None for cell in cells]
     explorers = [output for output in outputs if type(output).__name__ == "Explorer"]

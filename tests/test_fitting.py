@@ -90,7 +90,7 @@ FEATURES = [
     seeds, st.sampled_from(FEATURES), st.sampled_from([0, 0.3]), st.sampled_from([cl.squared, cl.absolute])
 )
 def test_a_step_follows_autograds_gradient(seed, f, ridge, cost):
-    data, rng = noisy(seed), np.random.default_rng(seed)
+    data, rng = noisy(seed, 12_000 if seed % 2 else 30), np.random.default_rng(seed)
     inner = rng.uniform(-1, 1, 2)
     outer = rng.normal(size=1 + np.size(f(data.x, *inner)) // len(data))
 

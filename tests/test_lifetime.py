@@ -3,12 +3,12 @@
 from jupyter_client.manager import start_new_kernel
 
 SETUP = """
-import gc, psutil, numpy as np, chapter_lib as cl
+import gc, ipywidgets, psutil, numpy as np, chapter_lib as cl
 yeast = cl.load("yeast")
 def grow(step_size):
     return cl.descend(yeast, cl.standardized(lambda x, a, b: np.tanh(a + b * x), yeast), [0, 0.1], step_size)
 def open_widgets():
-    return sum(isinstance(o, __import__("ipywidgets").Widget) and o.comm is not None for o in gc.get_objects())
+    return sum(isinstance(o, ipywidgets.Widget) and o.comm is not None for o in gc.get_objects())
 """
 
 

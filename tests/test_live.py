@@ -29,7 +29,8 @@ WATCH = """(root) => {
     const height = root.offsetHeight;
     (function look() {
         if (!root.querySelector(".cl-picture > svg > g:nth-child(2) path")) root.faults.push("blank");
-        if (!root.querySelector(".cl-error").hidden) root.faults.push(root.querySelector(".cl-error").textContent);
+        const error = root.querySelector(".cl-error");
+        if (!error.hidden) root.faults.push(error.textContent);
         if (root.offsetHeight !== height) root.faults.push("height");
         requestAnimationFrame(look);
     })();

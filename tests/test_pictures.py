@@ -234,7 +234,8 @@ def test_our_svg_looks_like_matplotlibs_own_rendering(page):
     page.set_content(
         '<body style="margin:0;width:930px;line-height:0;color:#1a1a1a;font-family:DejaVu Sans">'
         + "".join(
-            f'<svg width=310 height=290 viewBox="0 0 3100 2900" fill=none stroke-linecap=round>{p["back"]}{moving}{p["front"]}</svg>'
+            f'<svg width=310 height=290 viewBox="0 0 3100 2900" fill=none stroke-linecap=round>'
+            f"{p['back']}{moving}{p['front']}</svg>"
             for p, moving in zip(film["panels"], frame["panels"], strict=True)
         )
     )

@@ -209,7 +209,8 @@ def test_a_deck_fits_and_its_sliders_keep_their_arrow_keys(page, visit, stem):
     ],
 )
 def test_an_explorer_that_cannot_be_drawn_stops_the_build_and_is_named(tmp_path, choices, message):
-    code = f"import chapter_lib as cl\ncl.explore(lambda a, b: cl.by_hand(cl.load('linear'), abs, [1 / a, b]), {choices})"
+    code = "import chapter_lib as cl\n"
+    code += f"cl.explore(lambda a, b: cl.by_hand(cl.load('linear'), abs, [1 / a, b]), {choices})"
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), tmp_path / "mine.ipynb")
     with pytest.raises(SystemExit, match=f"mine.ipynb, figure 1: .*{message}"):
         main(["site", str(tmp_path / "out"), "--notebooks", str(tmp_path)])

@@ -128,6 +128,7 @@ def test_rows_that_lack_a_value_are_counted(read, capsys):
     [
         "%Y-%m-%d",
         "%Y/%m/%d",
+        "%Y%m%d",
         "%d/%m/%Y",
         "%m/%d/%Y",
         "%d.%m.%Y",

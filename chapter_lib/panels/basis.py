@@ -26,7 +26,7 @@ def _strands(ax: Axes, run: Run, weighted: bool) -> Motion:
     which = np.unique(np.linspace(0, count - 1, min(count, MOST_CURVES)).astype(int))
     nudged = which + 1 == (run.nudge[0] if run.nudge else 0)
     colours = np.where(
-        nudged[:, None], to_rgba(style.INK), style.shades(0.1 + 0.8 * which / max(count - 1, 1))
+        nudged[:, None], to_rgba(style.INK), style.shades(0.18 + 0.7 * which / max(count - 1, 1))
     )
     strands = LineCollection([], colors=colours.tolist(), linewidths=np.where(nudged, 2.6, 1.5), zorder=2)
     ax.add_collection(strands, autolim=False)

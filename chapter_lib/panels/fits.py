@@ -58,7 +58,7 @@ def points(ax: Axes, subject: Data | Run) -> None:
 
 
 def _curves(ax: Axes, run: Run, span: Limits, look: dict, alone: bool) -> Motion:
-    """One run's curve, or one for each group that it treats differently; and its residuals, if it is alone."""
+    """A run's curve, or one for each group that it treats differently. Alone, it has residuals too."""
     data, shown, limits = run.data, style.drawn(run.data), ax.get_ylim()
     traces: list[tuple[Array, Array, dict]] = []
     if len(data.x_labels) > 1:  # no one curve exists, so each point's prediction gets a dash

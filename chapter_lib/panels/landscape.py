@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..algebra import compressed, least_squares
+from ..algebra import compressed, least_squares, penalty
 from ..costs import squared
 from ..dataset import Array
 from ..formula import indexed
@@ -30,15 +30,12 @@ def _terrain(run: Run, which: list[int], refit: bool) -> Callable[[Array], Array
     """Rows of weights -> their costs, where only the weights `which` differ from row to row."""
     count, data = run.outer.shape[1], style.drawn(run.data)
 
-    def penalty(outer: Array) -> Array:
-        return run.ridge * (outer[..., 1:] ** 2).sum(axis=-1)
-
     def one(weights: Array) -> float:
         features = evaluate(run.feature, data.x, weights[count:])
         if not np.isfinite(features).all():
             return np.nan
         outer = least_squares(features, data.y, run.ridge, run.bias) if refit else weights[:count]
-        return run.cost(weighted_sum(features, outer) - data.y) + float(penalty(outer))
+        return run.cost(weighted_sum(features, outer) - data.y) + penalty(outer, run.ridge)
 
     if max(which) >= count:
         return lambda rows: np.array([one(row) for row in rows])
@@ -53,9 +50,8 @@ def _terrain(run: Run, which: list[int], refit: bool) -> Callable[[Array], Array
 
     def many(rows: Array) -> Array:
         design, y, size = system(tuple(rows[0, count:]))
-        return (np.abs(rows[:, :count] @ design.T - y) ** run.cost.power).sum(axis=1) / size + penalty(
-            rows[:, :count]
-        )
+        outer = rows[:, :count]
+        return (np.abs(outer @ design.T - y) ** run.cost.power).sum(axis=1) / size + penalty(outer, run.ridge)
 
     return many
 
@@ -142,7 +138,7 @@ def cost_contours(
         middle = (marks.min(axis=0) + marks.max(axis=0)) / 2
         limits = spans or tuple(zip(middle - half, middle + half, strict=True))
         size = 110 if max(a, b) < run.outer.shape[1] else 40
-        grid = np.meshgrid(np.linspace(*limits[0], size), np.linspace(*limits[1], size))
+        grid = np.meshgrid(*(np.linspace(low, high, size) for low, high in limits))
         costs = _terrain(run, [a, b], refit)(_varied(path[-1], [a, b], np.reshape(grid, (2, -1)).T))
         low, high = np.nanmin(costs), np.nanmax(costs)
         if high > low:

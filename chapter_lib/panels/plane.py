@@ -84,23 +84,22 @@ def _cube(ax: Axes, camera: Array, box: Array, names: list[str]) -> None:
     line(ax, *map(segments, *floor), color=style.GREY, linewidth=0.5, zorder=0)
     near, left = np.where(camera[1, :2] > 0, -1, 1), np.where(camera[0, :2] > 0, -1, 1)
     text: dict[str, Any] = {"ha": "center", "va": "center", "color": style.INK, "zorder": 0.5}
+    strokes = []
     for axis, anchor in enumerate([(0, near[1], -1), (near[0], 0, -1), (*left, 0)]):
         centre, along, (low, high) = camera @ anchor, camera[:, axis], box[axis]
         away = np.array([-along[1], along[0]]) / np.hypot(*along)
         away *= np.sign(away @ centre)
-        line(ax, *np.array([centre - along, centre + along]).T, color=style.INK, linewidth=1, zorder=0.5)
+        strokes.append((centre - along, centre + along))
         ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high))
         ticks = ticks[np.abs(2 * ticks - low - high) < (1 if axis == 2 else 0.8) * (high - low)]
-        for tick in (
-            np.unique(ticks[[0, -1]]) if len(ticks) and np.hypot(*along) > 0.45 else []
-        ):  # no room if seen end-on
-            spot = centre + along * (2 * tick - low - high) / (high - low)
-            line(ax, *np.array([spot, spot + 0.05 * away]).T, color=style.INK, linewidth=1, zorder=0.5)
-            ax.text(*(spot + away * (0.27 if axis == 2 else 0.17)), tidy(number(tick)), fontsize=11, **text)
+        if len(ticks) and np.hypot(*along) > 0.45:  # an edge seen end-on has no room for numbers
+            for tick in np.unique(ticks[[0, -1]]):
+                spot = centre + along * (2 * tick - low - high) / (high - low)
+                strokes.append((spot, spot + 0.05 * away))
+                x, y = spot + away * (0.27 if axis == 2 else 0.17)
+                ax.text(x, y, tidy(number(tick)), fontsize=11, **text)
+        x, y = centre + away * (0.62 if axis == 2 else 0.38)
         ax.text(
-            *(centre + away * (0.62 if axis == 2 else 0.38)),
-            names[axis],
-            rotation=90 * (axis == 2),
-            fontsize=13 if len(names[axis]) <= 24 else 10,
-            **text,
+            x, y, names[axis], rotation=90 * (axis == 2), fontsize=13 - 3 * (len(names[axis]) > 24), **text
         )
+    line(ax, *(segments(*ends) for ends in np.array(strokes).T), color=style.INK, linewidth=1, zorder=0.5)

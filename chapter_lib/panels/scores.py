@@ -1,6 +1,7 @@
 """Panels that keep score: the cost against the step, and errors against a choice."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -46,7 +47,7 @@ def history(ax: Axes, runs: Runs) -> Motion:
 def errors(
     runs: Mapping[float, Run], label: str, log: bool = False, validated: Sequence[float] | None = None
 ) -> Panel:
-    """A panel of training and held-out RMSE for a family of runs, keyed by degree, say. It marks the one shown.
+    """A panel of training and held-out RMSE for runs keyed by degree, say. It marks the one shown.
 
     `log` spaces the keys by powers of ten. `validated` adds a cross-validated RMSE for each run.
     """
@@ -58,7 +59,7 @@ def errors(
         curves["held out"] = [run.rmse(run.data.held_out) for run in family]
     if validated is not None:
         curves["cross-validated"] = list(validated)
-    looks = {
+    looks: dict[str, dict[str, Any]] = {
         "training": {"color": style.BLUE, "marker": "o"},
         "held out": {"color": style.FIT, "marker": "D", "linestyle": style.DASHES[1]},
         "cross-validated": {"color": style.GREEN, "marker": "s", "linestyle": style.DASHES[2]},

@@ -53,7 +53,7 @@ def shades(fractions: Array) -> Array:
 
 
 def dots(ax: Axes, data: Data, x: Array, y: Array, hollow: bool = False) -> PathCollection:
-    """The data's points at (x, y). A point's colour, set by its group or else its x, is the same everywhere."""
+    """The data's points at (x, y). A point's colour, from its group or its x, is the same everywhere."""
     if data.groups:
         colours = to_rgba_array(GROUPS)[data.x[:, -1].astype(int) % len(GROUPS)]
     else:
@@ -99,10 +99,9 @@ def padded(values: Any, margin: float = 0.06) -> Limits:
     values = np.asarray(values, dtype=float)
     values = values[np.abs(values) < 1e300]
     low, high = (values.min(), values.max()) if values.size else (0.0, 0.0)
-    if high - low <= 1e-13 * abs(high) + 1e-200:
-        return low - (abs(low) / 2 + 1e-200 if abs(low) > 1e-200 else 1), high + (
-            abs(high) / 2 if abs(high) > 1e-200 else 1
-        )
+    if high - low <= 1e-13 * abs(high) + 1e-200:  # all one value
+        reach = abs(high) / 2 if abs(high) > 1e-200 else 1
+        return low - reach, high + reach
     return low - margin * (high - low), high + margin * (high - low)
 
 
@@ -131,7 +130,7 @@ def x_axis(ax: Axes, data: Data, limits: Limits) -> None:
 
 
 def decades(axis: Axis, low: float, high: float) -> Limits:
-    """Tick a log axis at powers of ten, in plain text (mathtext is not thread-safe). Returns limits for it."""
+    """Tick a log axis at powers of ten, without mathtext, which is not thread-safe. Returns limits."""
     first = int(np.floor(np.log10(low)))
     last = max(int(np.ceil(np.log10(high))), first + 1)
     stride = int(np.ceil((last - first) / 6))

@@ -18,7 +18,7 @@ NEEDS_PYTHON = (
 
 
 def _player(figure: dict, number: int) -> str:
-    """Markup that web.js turns into an explorer. No "<" survives in the JSON, so text cannot become markup."""
+    """Markup that web.js turns into an explorer. The JSON keeps no "<", so text stays text."""
     spec = json.dumps(figure, separators=(",", ":")).replace("<", "\\u003c")
     return (
         f'<div class="cl-explorer mathjax_ignore" id="figure-{number}" data-prevent-swipe>'

@@ -66,7 +66,8 @@ def write_pages(notebooks: dict[str, NotebookNode], source: Path, site: Path) ->
         needs = [html.escape(f"files/{file.name}") for file in source.glob("files/*") if file.name in code]
         extras = "".join(f' and <a href="notebooks/{file}" download>{file}</a>' for file in needs)
         tools = nbformat.v4.new_markdown_cell(
-            f'<p class="cl-tools"><a href="notebooks/{name}.ipynb" download>Download this notebook</a>{extras} · '
+            f'<p class="cl-tools"><a href="notebooks/{name}.ipynb" download>Download this notebook</a>'
+            f"{extras} · "
             f'<a href="slides/{name}.html">Slides</a></p>'
         )
         cells = [*notebook.cells[:1], tools, *notebook.cells[1:]]

@@ -21,7 +21,7 @@ MOST_SETTINGS, MOST_FRAMES = 600, 20_000  # for one explorer
 
 
 def _save(film: dict[str, Any], folder: Path) -> str:
-    """Write a film as a script, the one kind of file that a page on file:// may load. Equal films share one."""
+    """Write a film as a script, which a page on file:// may load. Equal films share one file."""
     text = json.dumps(film, separators=(",", ":")).encode()
     name = hashlib.sha256(text).hexdigest()[:12]
     packed = base64.b64encode(gzip.compress(text, 6, mtime=0)).decode()

@@ -66,7 +66,8 @@ def deck(notebook: NotebookNode, title: str) -> str:
             f'<div class="fragment">{markup}</div>' if kind == "fragment" else markup
         )
     sections = "\n".join(
-        f'<section><div class="slide-body">{"".join(shown)}</div><aside class="notes">{"".join(notes)}</aside></section>'
+        f'<section><div class="slide-body">{"".join(shown)}</div>'
+        f'<aside class="notes">{"".join(notes)}</aside></section>'
         for shown, notes in slides
     )
     template = Template(Path(__file__).with_name("deck.html").read_text(encoding="utf-8"))

@@ -53,7 +53,7 @@ function buttons(parent, className, text, names, onInput) {
 function mount(root) {
   const spec = JSON.parse(root.querySelector("script").textContent);
   let film = spec.first, turn = spec.turn, loading = false, timer;
-  const player = new Player(add(root, "div", ""), spec.films && {
+  const player = new Player(add(root, "div", ""), {
     setStop(stop) { step.index = stop; moved(); },
     setTurn(to) { turn = to; moved(); },
   });

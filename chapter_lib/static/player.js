@@ -1,6 +1,6 @@
 // Shows frames that Python drew. It knows nothing of regression, of Jupyter or of the web edition.
 // A film is {panels: [{back, front, turns}], size, columns, steps, turns, room, description, frames} or {error}.
-// The host owns the controls, if there are any, and gives setStop(stop) and setTurn(turn).
+// The host owns the controls, and gives setStop(stop) and setTurn(turn).
 
 const ICONS = {
   Reset: "M3 3h2v10H3zM13 3v10L6 8z", Back: "M11 3v10L4 8z", Forward: "M4 3v10l7-5zM11 3h2v10h-2z",
@@ -115,7 +115,7 @@ class Player {
   reserve() {
     const perRow = this.readout.clientWidth / (0.53 * parseFloat(getComputedStyle(this.readout).fontSize));
     [...this.readout.children].forEach((line, n) => {
-      const expected = Math.max(this.room[n] + 6, line === this.readout.lastChild && this.host ? 92 : 0);
+      const expected = Math.max(this.room[n] + 6, line === this.readout.lastChild ? 92 : 0);
       line.style.setProperty("--cl-span", Math.ceil(expected / perRow) || 1);
     });
   }

@@ -12,8 +12,10 @@ async function render({ model, el }) {
     setTurn: (turn) => set(model, "turn", turn),
   });
   // Keys that work our controls must not also be Jupyter's commands. Others, such as Shift+Enter, still are.
-  const claimKey = ({ key, shiftKey, ctrlKey, metaKey }) => el.closest(".cl-explorer")?.toggleAttribute(
-    "data-lm-suppress-shortcuts", /^(Arrow|Page|Home|End|Enter| )/.test(key) && !(shiftKey || ctrlKey || metaKey));
+  function claimKey({ target, key, shiftKey, ctrlKey, metaKey }) {
+    const ours = /^(Arrow|Page|Home|End|Enter| )/.test(key) && !(shiftKey || ctrlKey || metaKey);
+    if (el.parentElement?.contains(target)) target.toggleAttribute("data-lm-suppress-shortcuts", ours);
+  }
   window.addEventListener("keydown", claimKey, true);
   let film, timer, seconds, patience, asking = false;
 

@@ -1,0 +1,117 @@
+"""What needs no browser: descent against autograd, frames against to_jshtml, and large inputs."""
+
+import gzip
+import json
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import autograd
+import autograd.numpy as anp
+import matplotlib
+import numpy as np
+import views
+from matplotlib.animation import FuncAnimation
+
+import chapter_lib as cl
+from chapter_lib.frames import Projector
+
+
+def seconds(job, repeats=3):
+    """The best of a few tries."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def with_autograd(data, f, start, step_size, steps):
+    """The same descent, with x standardized and fixed features worked out once, outside the loop."""
+    y, z = (data.y - data.y.mean()) / data.y.std(), (data.x - data.x.mean()) / data.x.std()
+    fixed = None if start else f(data.x)
+    count = 1 if start else fixed.shape[1]
+
+    def cost(w):
+        return anp.mean((w[0] + (w[1] * f(z, *w[2:]) if start else anp.dot(fixed, w[1:])) - y) ** 2)
+
+    both, w = autograd.value_and_grad(cost), np.append(np.zeros(count + 1), start)
+    for _ in range(steps + 1):
+        value, gradient = both(w)
+        w = w - step_size * gradient
+    return value * data.y.var()
+
+
+def descending():
+    yield "Calling descend: µs a step over 500 steps, set-up included"
+    yield ["model", "points", "ours", "autograd", "× faster"]
+    steps = 500
+    for size in (20, 100_000):
+        data = views.many_points(size)
+        models = {
+            "tanh(a + b·z)": (
+                lambda x, a, b: np.tanh(a + b * x),
+                lambda x, a, b: anp.tanh(a + b * x),
+                [0, 0.1],
+            ),
+            "sin(a + b·z)": (lambda x, a, b: np.sin(a + b * x), lambda x, a, b: anp.sin(a + b * x), [0, 0.5]),
+            "exp(k·z)": (lambda x, k: np.exp(k * x), lambda x, k: anp.exp(k * x), [0.1]),
+            "quadratic": (cl.polynomial(data, 2),) * 2 + ([],),
+            "30 Gaussians": (cl.gaussians(data, 30, 1),) * 2 + ([],),
+        }
+        for name, (plain, traced, start) in models.items():
+            ours = (data, cl.standardized(plain, data) if start else plain, start, 0.1, steps)
+            theirs = (data, traced, start, 0.1, steps)
+            assert np.isclose(cl.descend(*ours).costs[-1], with_autograd(*theirs), rtol=1e-4)
+            a, b = seconds(lambda job=ours: cl.descend(*job)), seconds(lambda job=theirs: with_autograd(*job))
+            yield [name, f"{size:,}", a / steps * 1e6, b / steps * 1e6, b / a]
+
+
+def frames():
+    yield "Building a page's frames: ms and gzipped kB for each, the background included"
+    yield ["view", "ours, ms", "to_jshtml, ms", "× faster", "ours, kB", "to_jshtml, kB", "× smaller"]
+    matplotlib.use("agg")
+    for case, make in views.CASES.items():
+        run = make(0.5)
+        began, projector = time.perf_counter(), Projector(lambda run=run: run, {})
+        film, steps = projector.load(()), projector.steps
+        size = len(
+            gzip.compress(json.dumps([film, [projector.frame(n) for n in range(len(steps))]]).encode())
+        )
+        ours = np.array([time.perf_counter() - began, size / 1e6]) * 1000 / len(steps)
+        began, some = time.perf_counter(), [views.shapes(run, step) for step in steps[::5]]
+        figure, move, _ = views.pyplot_figure(run, views.limits(run), some[0])
+        size = len(gzip.compress(FuncAnimation(figure, move, some).to_jshtml().encode()))
+        theirs = np.array([time.perf_counter() - began, size / 1e6]) * 1000 / len(some)
+        yield [case, ours[0], theirs[0], theirs[0] / ours[0], ours[1], theirs[1], theirs[1] / ours[1]]
+
+
+def _jobs(size, path):
+    data = views.many_points(size)
+    path.write_text(
+        "t;m\n" + "".join(f"{x:.5f};{y:.2f}\n" for x, y in zip(data.x, data.y, strict=True)).replace(".", ",")
+    )
+    run = views.grow(0.5, data, 100)
+    return {
+        "read_table, decimal commas": lambda: cl.read_table(path, "t", "m"),
+        "solve and summary, degree 5": lambda: cl.solve(data, cl.polynomial(data, 5)).summary(),
+        "solve and summary, tanh": lambda: cl.solve(data, views.s_curve, [-1, 0.1]).summary(),
+        "descend, tanh, 100 steps": lambda: views.grow(0.5, data, 100),
+        "explore a run": lambda: cl.explore(run).close(),
+    }
+
+
+def sizes():
+    yield "Large inputs: seconds, and the peak of allocated memory"
+    yield ["job", "1,000 points", "100,000", "1,000,000", "MB at 1,000,000"]
+    with tempfile.TemporaryDirectory() as folder:
+        tables = [_jobs(size, Path(folder, f"{size}.csv")) for size in (1000, 100_000, 1_000_000)]
+        for name, largest in tables[-1].items():
+            times = [seconds(jobs[name], 2) for jobs in tables]
+            tracemalloc.start()
+            largest()
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            yield [name, *times, peak / 1e6]
