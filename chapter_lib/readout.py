@@ -20,7 +20,21 @@ def _verdict(run: Run) -> str:
         )
     if run.status == "unfinished":
         return "This run ends unfinished, short of a minimum."
-    return "This run has converged by its end." if run.planned else "Solved directly: converged."
+    if run.planned:
+        return "This run ends converged."
+    return "Found by search: converged." if run.inner.size else "Solved directly: converged."
+
+
+def _ending(run: Run) -> str:
+    if run.hand_set:
+        return "set by hand"
+    return f"ends {run.status}" if run.planned and run.status != "diverged" else run.status
+
+
+def _equation(run: Run, step: int, most: int = 6) -> str:
+    """The equation, which may wrap before the definition of z but not inside it."""
+    model, where, note = run.equation(min(step, run.planned), most).partition("where z")
+    return model + (where + note).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _score(run: Run, step: int) -> str:
@@ -39,7 +53,7 @@ def readout(runs: Runs, step: int) -> list[Line]:
     clock = [f"Step {step:,} of {last:,}"] * bool(last)
     if len(runs) == 1:
         (run,) = runs.values()
-        return [("", "  ·  ".join([*clock, _score(run, step), _verdict(run)])), ("", run.equation(step))]
+        return [("", "  ·  ".join([*clock, _score(run, step), _verdict(run)])), ("", _equation(run, step))]
     if len(runs) > len(style.COLOURS):
         statuses = [run.status for run in runs.values()]
         tally = ", ".join(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
@@ -47,8 +61,7 @@ def readout(runs: Runs, step: int) -> list[Line]:
     return [("", text) for text in clock] + [
         (
             colour,
-            f"{name}: {_score(run, step)}, {'set by hand' if run.hand_set else run.status}"
-            f"  ·  {run.equation(min(step, run.planned), most=4)}",
+            f"{name}: {_score(run, step)}, {_ending(run)}  ·  {_equation(run, step, most=4)}",
         )
         for (name, run), colour in zip(runs.items(), style.COLOURS, strict=False)
     ]

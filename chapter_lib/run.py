@@ -138,6 +138,6 @@ class Run:
         terms = [
             "…" if b is None else f"{number(weights[b])}·{self._templates[b].format(*inner)}" for b in shown
         ]
-        text = formula.tidy("y = " + " + ".join([number(bias)] * self.bias + terms))
+        text = formula.tidy("ŷ = " + " + ".join([number(bias)] * self.bias + terms))
         note = getattr(self.feature, "note", "")
         return f"{text},  where {note}" if note else text

@@ -277,7 +277,7 @@ def test_several_inputs():
     x = np.random.default_rng(0).normal(size=(40, 2))
     data = cl.Data(x, 1 + 2 * np.exp(0.5 * x[:, 0]) * x[:, 1])
     run = cl.solve(data, lambda x, k: np.exp(k * x[:, 0]) * x[:, 1], [1])
-    assert run.equation() == "y = 1 + 2·exp(0.5·x₁)·x₂"
+    assert run.equation() == "ŷ = 1 + 2·exp(0.5·x₁)·x₂"
     assert run.predict([0, 3]) == pytest.approx(7)
 
 

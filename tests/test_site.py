@@ -195,6 +195,12 @@ def test_a_deck_fits_and_its_sliders_keep_their_arrow_keys(page, visit, stem):
             settled(body)
             assert slider.input_value() != before[1] and page.evaluate("Reveal.getIndices().h") == n
             moved += body.locator(".cl-explorer").evaluate(SHOWN) != before[0]
+        for button in body.locator(".cl-choice [aria-pressed=false]").all()[:1]:
+            before = body.locator(".cl-explorer").evaluate(SHOWN)
+            button.press("Space")
+            settled(body)
+            assert page.evaluate("Reveal.getIndices().h") == n
+            moved += body.locator(".cl-explorer").evaluate(SHOWN) != before
         if body.locator("input:visible").count():
             page.keyboard.press("PageUp")
             assert page.evaluate("[Reveal.getIndices().h, Reveal.getIndices().f]") != [n, None]

@@ -48,7 +48,7 @@ def plane(ax: Axes, run: Run, turn: int) -> Motion:
         return np.clip((np.column_stack([floor, height]) - middle) / half, -1e3, 1e3)
 
     reach = ax.bbox.width / 150
-    ax.set(title="The transformed space", xlim=(0.12 - reach, 0.12 + reach), ylim=(-1.45, 1.2))
+    ax.set(title="The transformed space", xlim=(0.12 - reach, 0.12 + reach), ylim=(-1.47, 1.27))
     ax.set_axis_off()
     _cube(ax, camera, box, [*run.feature_names, data.y_label])
     sheet = Polygon(CORNERS, facecolor=(style.FIT, 0.18), edgecolor=style.FIT, linewidth=0.9, zorder=1.5)

@@ -1,5 +1,6 @@
 """Run a notebook in a fresh kernel."""
 
+import asyncio
 import os
 import tempfile
 from pathlib import Path
@@ -25,6 +26,6 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
             coalesce_streams=True,
         )
         try:
-            return client.execute()
+            return asyncio.run(client.async_execute())
         except CellExecutionError as error:
             raise ValueError(str(error)) from None
