@@ -8,7 +8,7 @@
     if (given[0] instanceof HTMLImageElement) changed();
   };
   const PICTURES = ".cl-picture, .bqplot .svg-figure, .bqplot svg, .js-plotly-plot .cartesianlayer, .jp-RenderedImage";
-  const inPicture = (node) => node.closest?.(PICTURES);
+  const inPicture = (node) => node.closest?.(PICTURES) || node.matches?.(".jp-OutputArea-child:has(.jp-RenderedImage)");
   new MutationObserver((records) => {
     if (records.some((record) => inPicture(record.target) || [...record.addedNodes].some(inPicture))) changed();
   }).observe(document, { subtree: true, childList: true, attributeFilter: ["d", "transform", "src"] });

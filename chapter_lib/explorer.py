@@ -61,7 +61,6 @@ class Explorer(widgets.VBox):
         self.refresh(OPENING_SECONDS)
         for control in self.controls.values():
             control.observe(lambda _: self.refresh(), "index")
-        self.player.observe(lambda _: self.refresh(), "turn")
         self.player.on_msg(self._answer)
 
     @property
@@ -77,20 +76,20 @@ class Explorer(widgets.VBox):
     def refresh(self, seconds: float = 0) -> None:
         """Send the film for the controls as they now stand, with the frames that `seconds` allow."""
         with self.lock:
-            key = [control.index for control in self.controls.values()] + [self.player.turn]
+            key, turn = [control.index for control in self.controls.values()], self.player.turn
             if not self.projector or key == self.player.film.get("key"):
                 return
             self.films += 1
             try:
-                film = self.projector.load(tuple(key[:-1]), key[-1])
+                self.projector.load(tuple(key), turn)
                 self._fit_slider(self.projector)
-                nearest = sorted(range(len(film["steps"])), key=lambda stop: abs(stop - self.step.index))
-                film["frames"] = self._frames(nearest, seconds)
+                nearest = sorted(range(len(self.projector.steps)), key=lambda n: abs(n - self.step.index))
+                film = self._draw([(turn, stop) for stop in nearest], seconds)[str(turn)]
             except (Exception, KeyboardInterrupt) as error:
                 if self.films == 1 and isinstance(error, KeyboardInterrupt):
                     raise
                 film = _failure(error)
-            self.player.film = {**film, "id": self.films, "key": key}
+            self.player.film = {**film, "id": self.films, "key": key, "turn": turn}
 
     def _fit_slider(self, projector: Projector) -> None:
         """Give the step slider this run's stops, keeping its place. A one-step run has no slider."""
@@ -101,26 +100,30 @@ class Explorer(widgets.VBox):
             self.step.index = projector.nearest_stop(wanted)
             self.children = [self.player, *[self.step] * (len(projector.steps) > 1), *self.controls.values()]
 
-    def _frames(self, stops: Iterable[int], seconds: float) -> dict[str, Any]:
-        assert self.projector
-        frames, deadline = {}, time.monotonic() + seconds
-        for stop in stops:
-            frames[str(stop)] = self.projector.frame(stop)
+    def _draw(self, wants: Iterable[tuple[int, int]], seconds: float) -> dict[str, Any]:
+        """A film for each viewpoint, with as many of the wanted (turn, stop) frames as there is time for."""
+        projector, deadline = self.projector, time.monotonic() + seconds
+        assert projector and projector.key is not None
+        films: dict[str, Any] = {}
+        for turn, stop in wants:
+            film = projector.film if turn == projector.turn else projector.load(projector.key, turn)
+            films.setdefault(str(turn), {**film, "frames": {}})["frames"][str(stop)] = projector.frame(stop)
             if time.monotonic() >= deadline:
                 break
-        return frames
+        return films
 
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         """Reply to the browser's request for frames. One about an older film gets none."""
         with self.lock:
             self.refresh()  # in case an interrupt swallowed the last change
-            frames = {}
-            if self.projector and request["id"] == self.player.film["id"] and not self.error:
+            films = {}
+            if self.projector and request["id"] == self.films and not self.error:
                 try:
-                    frames = self._frames(request["stops"], request["seconds"])
+                    films = self._draw(request["wants"], request["seconds"])
                 except Exception as error:
-                    self.player.film = {**_failure(error), "id": self.films, "key": self.player.film["key"]}
-            self.player.send({"id": request["id"], "frames": frames})
+                    labels = {name: self.player.film[name] for name in ("id", "key", "turn")}
+                    self.player.film = {**_failure(error), **labels}
+            self.player.send({"id": request["id"], "films": films})
 
     def close(self) -> None:
         """Release the widgets, the figure and the frames, even while `Out` still holds this object."""

@@ -67,7 +67,7 @@ class Projector:
             self.key = None
             self.subject = self.make(**self.settings(key))
             self.key = key
-        chosen = cells(self.subject, self.panels)
+        self.turn, chosen = -1, cells(self.subject, self.panels)  # no view holds until this one is whole
         with DRAWING, np.errstate(all="ignore"):
             if len(chosen) not in self.scenes:
                 self.scenes[len(chosen)] = Scene(len(chosen))
@@ -75,7 +75,7 @@ class Projector:
             scene.load(self.subject, chosen, turn)
             self.steps = stops(scene.last, self.most_stops)
             self.moving = [_layered(motion[0]) if motion else [] for motion in scene.motions]
-            return {
+            self.film = {
                 "panels": [self._backdrop(n, ax) for n, ax in enumerate(scene.axes)],
                 "size": [scene.width * UNIT, scene.height * UNIT],
                 "columns": scene.columns,
@@ -84,6 +84,8 @@ class Projector:
                 "room": [len(text) for _, text in scene.readout(scene.last)],  # characters in each line
                 "description": self.description or scene.describe(),
             }
+        self.turn = turn
+        return dict(self.film)
 
     def _backdrop(self, n: int, ax: Axes) -> dict[str, Any]:
         """What stays put, behind and in front of what moves."""

@@ -7,6 +7,7 @@ import pytest
 from browser import command, serve, settled
 from playwright.sync_api import expect
 
+import chapter_lib as cl
 from chapter_lib.saving import WIDGET_VIEW
 
 expect.set_options(timeout=30_000)
@@ -166,6 +167,12 @@ def test_the_plane_turns_and_goes_full_screen(lab, page):
     expect(explorer.get_by_label("turn the 3-D view")).to_have_value("11")
     settled(explorer)
     assert plane.inner_html() != before
+    explorer.get_by_role("button", name="Back").click()
+    explorer.get_by_label("turn the 3-D view").press("ArrowRight")
+    settled(explorer)
+    twin = cl.explore(cl.descend(yeast := cl.load("yeast"), cl.polynomial(yeast, 2))).projector
+    twin.load((), 12)
+    assert plane.locator("> g").nth(1).evaluate("(g) => g.markup") == twin.frame(-2)["panels"][1]
     explorer.get_by_role("button", name="Full screen").click()
     page.wait_for_function("document.fullscreenElement?.matches('.cl-explorer')")
     assert plane.bounding_box()["width"] > box["width"]

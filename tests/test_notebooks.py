@@ -71,9 +71,8 @@ def test_every_control_goes_to_both_ends(path):
             for control, index in zip(controls, key, strict=True):
                 control.index = index
             for turn in (0, 35, 3) if explorer.player.film.get("turns") else (3,):
-                explorer.player.turn = turn
-                assert explorer.error is None
-                assert explorer.player.film["key"] == [*key, turn]
+                assert explorer.error is None and explorer.player.film["key"] == list(key)
+                explorer.projector.load(key, turn)
                 for stop in {0, len(explorer.step.options) - 1}:
                     explorer.step.index = stop
                     frame = explorer.projector.frame(stop)

@@ -85,7 +85,8 @@ def test_points_on_the_plane_have_no_residual_from_any_side():
         cl.solve(cl.Data(x, 1 + x - x**2), lambda x: np.column_stack([x, x**2])), panels=[panels.space]
     )
     views = set()
-    for explorer.player.turn in range(36):
+    for turn in range(36):
+        explorer.projector.load((), turn)
         views.add(str(explorer.projector.frame(0)))
         ax = explorer.projector.scene.axes[0]
         stalks = ax.lines[-1].get_xydata()

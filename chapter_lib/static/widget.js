@@ -17,56 +17,65 @@ async function render({ model, el }) {
     if (el.parentElement?.contains(target)) target.toggleAttribute("data-lm-suppress-shortcuts", ours);
   }
   window.addEventListener("keydown", claimKey, true);
-  let film, timer, seconds, patience, asking = false;
+  let sent, views, latest, timer, seconds, patience, asking = false, turning = false;
 
-  const isCurrent = () => String(film.key) === String([...choices.map((c) => c.get("index")), model.get("turn")]);
+  const isCurrent = () => String(sent.key) === String(choices.map((choice) => choice.get("index")));
+  const here = () => [sent.turns ? model.get("turn") : sent.turn, step.get("index")];
+  const lacks = ([turn, stop]) => !views[turn]?.frames[stop];
+
+  // The [turn, stop] pairs one move of either control away, nearest first, and first for the control in use.
+  function wanted() {
+    const [turn, stop] = here(), round = (to) => Math.min(Math.abs(to - turn), sent.turns - Math.abs(to - turn));
+    const stops = [...sent.steps.keys()].sort((a, b) => Math.abs(a - stop) - Math.abs(b - stop)).map((to) => [turn, to]);
+    const turns = [...Array(player.playing ? 0 : sent.turns).keys()].sort((a, b) => round(a) - round(b)).map((to) => [to, stop]);
+    return (turning ? [...turns, ...stops] : [...stops, ...turns]).filter(lacks);
+  }
 
   function ask() {
-    const here = step.get("index");
-    const stops = isCurrent() ? [...(film.steps ?? []).keys()].filter((stop) => !film.frames[stop]) : [];
+    const wants = isCurrent() && !sent.error ? wanted() : [];
     clearTimeout(timer);
-    asking = stops.length > 0 || !isCurrent();
+    asking = wants.length > 0 || !isCurrent();
     if (!asking) return;
-    stops.sort((a, b) => Math.abs(a - here) - Math.abs(b - here));
-    model.send({ id: film.id, stops, seconds });
-    seconds = Math.min(seconds * 2, 0.16); // short batches at first, in case the reader is still dragging
+    model.send({ id: sent.id, wants, seconds });
+    seconds = Math.min(seconds * 2, 0.12); // short batches at first, in case the reader is still dragging
     timer = setTimeout(ask, (patience *= 2)); // an interrupt may swallow a request
   }
 
-  function show() {
-    player.show(film, step.get("index"), model.get("turn"), isCurrent());
-    if (!asking && isCurrent() && film.frames && !film.frames[step.get("index")]) ask();
-  }
-
-  function wait(milliseconds) {
+  // Show what there is. Ask at once if that is not enough, and otherwise after a rest of so many ms.
+  function show(rest) {
+    const [turn, stop] = here();
+    latest = views[turn] ?? latest;
+    player.show(latest, stop, turn, isCurrent() && Boolean(views[turn]));
+    if (asking) return;
     clearTimeout(timer);
-    [asking, patience] = [false, 1000];
-    timer = setTimeout(ask, isCurrent() ? milliseconds : patience);
+    patience = 1000;
+    if (isCurrent() && !sent.error && lacks([turn, stop])) ask();
+    else timer = setTimeout(ask, isCurrent() ? rest : patience);
   }
 
   function onFilm() {
-    const sent = model.get("film");
-    film = { ...sent, frames: sent.frames && { ...sent.frames } };
-    seconds = 0.04;
-    wait(50);
-    show();
+    sent = model.get("film");
+    latest = { ...sent, frames: { ...sent.frames } };
+    views = { [sent.turn]: latest }; // a film for each viewpoint
+    [asking, seconds] = [false, 0.03];
+    show(50);
   }
 
-  function onFrames({ id, frames }) {
-    if (id !== film.id || film.error) return;
-    Object.assign(film.frames, frames);
-    wait(0);
-    show();
+  function onFrames({ id, films }) {
+    if (id !== sent.id || sent.error) return;
+    for (const [turn, film] of Object.entries(films)) Object.assign((views[turn] ??= film).frames, film.frames);
+    asking = false;
+    show(0);
   }
 
-  function onChoice() {
-    wait(50);
-    show();
-  }
+  const moved = (isTurn) => () => {
+    turning = isTurn;
+    show(isTurn ? 0 : 250);
+  };
 
   const listeners = [
-    [model, "change:film", onFilm], [model, "msg:custom", onFrames], [model, "change:turn", onChoice],
-    [step, "change:index", show], ...choices.map((choice) => [choice, "change:index", onChoice]),
+    [model, "change:film", onFilm], [model, "msg:custom", onFrames], [model, "change:turn", moved(true)],
+    ...[step, ...choices].map((control) => [control, "change:index", moved(false)]),
   ];
   for (const [source, event, listener] of listeners) source.on(event, listener);
   onFilm();
