@@ -21,6 +21,8 @@ def least_squares(features: Array, y: Array, ridge: float = 0.0, bias: bool = Tr
     Where several do, the smallest (after scaling the columns) is returned.
     """
     size, count = features.shape
+    if not np.isfinite(features.sum()):  # a search has strayed, and will step back
+        return np.full(count + 1, np.nan)
     # Centring takes the bias out of the problem, and so out of the penalty.
     centre, level = (features.mean(axis=0), y.mean()) if bias else (np.zeros(count), 0.0)
     matrix, target = features - centre, y - level

@@ -3,6 +3,7 @@
 import copy
 import csv
 import datetime
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -14,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import limits
 
 Array = NDArray[Any]
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 DAY = np.timedelta64(1, "D")
 
 
@@ -43,7 +45,7 @@ def finite(values: Any, name: str) -> Array:
 
 def _dates(column: Any) -> NDArray[np.datetime64] | None:
     """The column as NumPy dates (in UTC, if it has time zones), or None if it holds something else."""
-    if column.dtype.kind == "M":
+    if column.dtype.kind == "M" or (column.dtype.kind == "U" and all(map(ISO_DATE.match, column))):
         return column.astype("datetime64[us]")
     if column.dtype == object and len(column) and all(isinstance(v, datetime.date) for v in column):
         naive = [

@@ -1,7 +1,7 @@
 """Runs of one step: the best weights found directly, or weights set by hand."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 
 import numpy as np
@@ -12,11 +12,9 @@ from .algebra import least_squares, penalty
 from .convergence import at_minimum
 from .costs import squared
 from .dataset import Array, Data
-from .derivatives import NUDGE, natural_axes
+from .derivatives import Function, natural_axes, slope, stretch
 from .model import Feature, checked, evaluate, outer_values, starting_values, weighted_sum
 from .run import Run
-
-Residuals = Callable[[Array], Array]
 
 
 def _one_step(
@@ -47,12 +45,11 @@ def by_hand(data: Data, f: Feature, outer: Sequence[float] | None = None, inner:
     return _one_step(data, f, theta, weights, ridge=0, bias=True, solved=False)
 
 
-def _search(residuals: Residuals, inner: Array, axes: Array) -> Array:
+def _search(residuals: Function, inner: Array, axes: Array) -> Array:
     """SciPy's trust-region search, over inner + axes·u."""
 
     def slopes(u: Array) -> Array:
-        here = inner + axes @ u
-        columns = [(residuals(here + h) - residuals(here - h)) / (2 * NUDGE) for h in NUDGE * axes.T]
+        columns = [slope(residuals, inner + axes @ u, axis) for axis in axes.T]
         return np.nan_to_num(np.column_stack(columns), posinf=0, neginf=0)
 
     def along(u: Array) -> Array:
@@ -62,13 +59,14 @@ def _search(residuals: Residuals, inner: Array, axes: Array) -> Array:
     return inner + axes @ scipy.optimize.least_squares(along, np.zeros(axes.shape[1]), slopes, **tolerances).x
 
 
-def _best_inner(residuals: Residuals, f: Feature, x: Array, inner: Array) -> Array:
+def _best_inner(residuals: Function, f: Feature, x: Array, y: Array, inner: Array) -> Array:
     """Search until the cost stops falling, along axes that the features set, so that units cancel."""
     cost = squared(residuals(inner))
     for _ in range(20):
         axes, live = natural_axes(f, x, inner)
         if live.any():
-            inner = _search(residuals, inner, axes[:, live])
+            factors = [stretch(lambda t: residuals(t)[: len(y)] + y, inner, a) for a in axes[:, live].T]
+            inner = _search(residuals, inner, axes[:, live] * factors)
         cost, before = squared(residuals(inner)), cost
         if cost >= before * (1 - 1e-9):
             break
@@ -96,8 +94,6 @@ def solve(data: Data, f: Feature, start: Sequence[float] = (), ridge: float = 0,
     def residuals(inner: Array) -> Array:
         report(next(trials))
         trial = evaluate(f, data.x, inner)
-        if not np.isfinite(trial.sum()):
-            return np.full(len(y) + trial.shape[1] * bool(ridge), np.nan)  # SciPy then takes a shorter stride
         outer = least_squares(trial, y, ridge, bias)
         errors = weighted_sum(trial, outer) - y
         return np.append(errors, np.sqrt(len(y) * ridge) * outer[1:]) if ridge else errors
@@ -108,7 +104,7 @@ def solve(data: Data, f: Feature, start: Sequence[float] = (), ridge: float = 0,
         # A search that slides off to infinity or strands on a plateau is tried again from a rescaled start.
         for scale in (1, 0.1, 10, 0.01, 100):
             if np.isfinite(residuals(first * scale)).all():
-                inner = _best_inner(residuals, f, data.x, first * scale)
+                inner = _best_inner(residuals, f, data.x, y, first * scale)
                 outer = least_squares(checked(f, data, inner), data.y, ridge, bias)
                 runs.append(_one_step(data, f, inner, outer, ridge, bias, solved=True))
                 if runs[-1].status == "converged":

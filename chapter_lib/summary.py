@@ -53,19 +53,16 @@ def unscaling(run: "Run") -> Array:
     return np.array([[comb(k, j) * (-mean / sd) ** max(k - j, 0) / sd**j for k in powers] for j in powers])
 
 
-def _uncertainty(slopes: Array, axes: Array, bias: bool, y_size: float) -> tuple[Array, Array]:
+def _uncertainty(slopes: Array, axes: Array, bias: bool, cutoff: float, y_size: float) -> tuple[Array, Array]:
     """L with L Lᵀ = (JᵀJ)⁻¹ over the directions that the data determine, and the weights left free."""
-    count, cutoff = slopes.shape[1], DIFFERENCE_NOISE if len(axes) else 10 * ROUND_OFF
     # Centring the columns keeps a far-off x, such as a timestamp, from passing for a second bias.
-    centre = np.append(0, slopes[:, 1:].mean(axis=0)) if bias else np.zeros(count)
+    centre = np.append(0, slopes[:, 1:].mean(axis=0)) if bias else np.zeros(len(axes))
     centred = slopes - centre
     centred[:, column_sizes(centred) <= 10 * ROUND_OFF * np.abs(centre)] = 0
     sizes = column_sizes(centred)
     _, strengths, directions = np.linalg.svd(np.linalg.qr(centred / sizes, mode="r"))
     rank = int((strengths > cutoff * strengths[0]).sum())
-    back = np.eye(count)  # from those centred, scaled columns to the reader's weights
-    back[0] -= centre
-    back[count - len(axes) :, count - len(axes) :] = axes
+    back = axes - np.outer(axes[:, 0], centre)  # from those centred, scaled columns to the reader's weights
     back /= np.where(np.isfinite(sizes), sizes, np.where(centre, np.abs(centre), y_size))
     unit = back / np.abs(back).max(axis=1, keepdims=True)
     free = np.linalg.norm(unit @ directions[rank:].T, axis=1) > 1e-5
@@ -81,8 +78,9 @@ def summarize(run: "Run", original_units: bool) -> Summary:
     names = [indexed("w", b) for b in range(len(outer))] + [indexed("θ", k) for k in range(len(inner))]
     roles = ["1", *run.feature_names] + ["(inside the feature)"] * len(inner)
     weights, rmse, notes = np.append(outer, inner), run.rmse(), []
-    slopes, axes = jacobian(run.feature, data.x, inner, outer)
-    root, free = _uncertainty(np.nan_to_num(slopes[:, skip:]), axes, run.bias, np.ptp(data.y) or 1.0)
+    slopes, axes = map(np.nan_to_num, jacobian(run.feature, data.x, inner, outer, run.bias))
+    cutoff = DIFFERENCE_NOISE if len(inner) else 10 * ROUND_OFF
+    root, free = _uncertainty(slopes[:, skip:], axes[skip:, skip:], run.bias, cutoff, np.ptp(data.y) or 1.0)
     if original_units:
         convert = unscaling(run)
         weights, root, skip = convert @ weights, convert[:, skip:] @ root, 0

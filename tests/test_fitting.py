@@ -201,6 +201,19 @@ def test_solve_does_not_depend_on_units(x0, dx, y0, dy):
         assert run.summary().errors[1] / dy == pytest.approx(best.summary().errors[1], rel=0.05)
 
 
+@pytest.mark.parametrize("x0, dx", [(2000, 1), (1.7e9, 3600), (1.7e9, 60), (0, 1e-9)])
+def test_the_frequency_of_a_sine_and_cosine_does_not_depend_on_units(x0, dx):
+    found, covariance = optimize.curve_fit(
+        lambda x, c, a, p, k: c + a * wave(x, p, k), SINUSOID.x, SINUSOID.y, [0, 1, -0.5, 0.5]
+    )
+    data = cl.Data(x0 + dx * SINUSOID.x, SINUSOID.y)
+    summary = cl.solve(
+        data, lambda x, k: np.column_stack([np.sin(k * x), np.cos(k * x)]), [0.6 / dx]
+    ).summary()
+    assert summary.weights[-1] * dx == pytest.approx(found[-1], rel=1e-5)
+    assert summary.errors[-1] * dx == pytest.approx(covariance[-1, -1] ** 0.5, rel=1e-2)
+
+
 def test_a_decay_in_calendar_years():
     data = noisy(0)
     years = cl.Data(2000 + 10 * data.x, data.y)

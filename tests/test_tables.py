@@ -148,7 +148,7 @@ def test_dates_count_days_and_label_the_axis(read, spelling):
     )
     assert data.x.tolist() == [0, 22, 100] and data.origins == (np.datetime64("2024-02-03"),)
     run = cl.solve(data, lambda x: x)
-    assert run.predict(datetime.date(2024, 2, 13)) == pytest.approx(10)
+    assert run.predict(datetime.date(2024, 2, 13)) == run.predict("2024-02-13") == pytest.approx(10)
     assert "Mar" in [label.get_text() for label in cl.plot(run).figure.axes[0].get_xticklabels()]
 
 
