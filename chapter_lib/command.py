@@ -5,10 +5,11 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 
-NOTEBOOKS = Path(str(files("chapter_lib.notebooks")))
+from .dataset import shipped
+
+NOTEBOOKS = shipped("notebooks")
 
 
 def copy_missing(folder: Path) -> list[Path]:

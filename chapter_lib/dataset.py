@@ -6,7 +6,7 @@ import datetime
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -205,11 +205,17 @@ def require_data(data: object) -> None:
         raise TypeError(f"Expected a Data, not {type(data).__name__}. Make one with cl.Data(x, y).")
 
 
+def shipped(folder: str) -> Path:
+    """data/ or notebooks/, which lie inside the installed package, and beside it in a checkout."""
+    package = Path(__file__).parent
+    return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
 def load(
     name: str, x: str | Sequence[str] | None = None, y: str | None = None, group: str | None = None
 ) -> Data:
     """One of the chapter's data sets. Unless they are named, x is its first column and y its last."""
-    shelf = {f.name[:-4]: f for f in files("chapter_lib.data").iterdir() if f.name.endswith(".csv")}
+    shelf = {path.stem: path for path in shipped("data").glob("*.csv")}
     if name not in shelf:
         raise ValueError(f"There is no data set {name!r}. Choose from: {', '.join(sorted(shelf))}.")
     header, *rows = csv.reader(shelf[name].read_text(encoding="utf-8").splitlines())

@@ -73,10 +73,10 @@ class Explorer(widgets.VBox):
         """The message that is shown in place of a picture, if any."""
         return self.player.film.get("error")
 
-    def refresh(self, seconds: float = 0) -> None:
-        """Send the film for the controls as they now stand, with the frames that `seconds` allow."""
+    def refresh(self, seconds: float = 0, key: list[int] | None = None) -> None:
+        """Send the film for the controls' positions, or for `key`, with the frames that `seconds` allow."""
         with self.lock:
-            key, turn = [control.index for control in self.controls.values()], self.player.turn
+            key, turn = key or [control.index for control in self.controls.values()], self.player.turn
             if not self.projector or key == self.player.film.get("key"):
                 return
             self.films += 1
@@ -115,7 +115,10 @@ class Explorer(widgets.VBox):
     def _answer(self, _: Any, request: dict[str, Any], buffers: Any) -> None:
         """Reply to the browser's request for frames. One about an older film gets none."""
         with self.lock:
-            self.refresh()  # in case an interrupt swallowed the last change
+            if self.projector and request["overdue"] is not None:
+                # The browser has waited long for this key. An interrupt can lose a message either way.
+                self.refresh(key=request["overdue"])
+                self.player.send_state("film")
             films = {}
             if self.projector and request["id"] == self.films and not self.error:
                 try:

@@ -129,13 +129,26 @@ def test_random_drags_during_run_all_and_across_an_interrupt(lab, page, seed):
             *(rng.random() for _ in range(3)),
         )
         explorer.locator(".widget-toggle-button").nth(rng.randrange(2)).click()
-        if move == 7:
-            command(page, "notebook:interrupt-kernel")
+        # Python drops an interrupt that lands in a weakref callback, so press again, as a reader would.
+        for _ in range(20 * (move == 7)):
+            command(page, "notebook:interrupt-kernel", wait=True)
+            page.wait_for_timeout(700)
+            if page.get_by_text("KeyboardInterrupt").count():
+                break
         if move > 7 and move % 3 == 0:
             assert_agrees_with_its_controls(page, explorer)
     for explorer in explorers:
         assert_agrees_with_its_controls(page, explorer)
         assert explorer.evaluate("(root) => root.faults") == []
+
+
+def test_a_lost_message_is_made_good(lab, page):
+    _, [explorer] = start(lab, page, SETUP, EXPLORE)
+    page.evaluate("() => { window.send = WebSocket.prototype.send; WebSocket.prototype.send = () => {} }")
+    drag(page, explorer.locator(".cl-choice").first, 1)
+    expect(explorer.locator(".cl-screen")).to_have_attribute("aria-busy", "true")
+    page.evaluate("() => { WebSocket.prototype.send = window.send }")
+    assert_agrees_with_its_controls(page, explorer)
 
 
 def test_an_error_appears_as_text_and_the_widget_recovers(lab, page):

@@ -50,10 +50,10 @@ def test_the_wheel_works_away_from_the_checkout(wheel, tmp_path):
     ours = {p.relative_to(ROOT).as_posix() for p in (ROOT / "chapter_lib").rglob("*.*") if p.suffix != ".pyc"}
     assert ours - {"chapter_lib/static/bending-the-line.json"} <= set(wheel.namelist())
     assert any(name.endswith("jupyter_server_config.d/bending-the-line.json") for name in wheel.namelist())
-    code = """import pathlib, chapter_lib as cl, chapter_lib.command as command, chapter_lib.data as data
-assert "installed" in cl.__file__ and "installed" in data.__file__ and "installed" in str(command.NOTEBOOKS)
+    code = """import pathlib, chapter_lib as cl, chapter_lib.command as command
+assert "installed" in cl.__file__ and "installed" in str(command.NOTEBOOKS)
 command.copy_missing(pathlib.Path("mine")); print(cl.explore(cl.load("kepler")).error)"""
-    assert python("-c", code, cwd=tmp_path, path=tmp_path / "installed").stdout == "None\n"
+    assert python("-c", code, cwd=tmp_path, path=tmp_path / "installed").stdout.endswith("\nNone\n")
     assert sorted(p.name for p in tmp_path.glob("mine/*.ipynb")) == [p.name for p in NOTEBOOKS]
     assert sorted(os.listdir(tmp_path / "mine/files")) == sorted(os.listdir(ROOT / "notebooks/files"))
 

@@ -12,14 +12,15 @@ async function render({ model, el }) {
     setTurn: (turn) => set(model, "turn", turn),
   });
   // Keys that work our controls must not also be Jupyter's commands. Others, such as Shift+Enter, still are.
-  function claimKey({ target, key, shiftKey, ctrlKey, metaKey }) {
-    const ours = /^(Arrow|Page|Home|End|Enter| )/.test(key) && !(shiftKey || ctrlKey || metaKey);
+  function claimKey({ target, key: name, shiftKey, ctrlKey, metaKey }) {
+    const ours = /^(Arrow|Page|Home|End|Enter| )/.test(name) && !(shiftKey || ctrlKey || metaKey);
     if (el.parentElement?.contains(target)) target.toggleAttribute("data-lm-suppress-shortcuts", ours);
   }
   window.addEventListener("keydown", claimKey, true);
   let sent, views, latest, timer, seconds, patience, asking = false, turning = false;
 
-  const isCurrent = () => String(sent.key) === String(choices.map((choice) => choice.get("index")));
+  const key = () => choices.map((choice) => choice.get("index"));
+  const isCurrent = () => String(sent.key) === String(key());
   const here = () => [sent.turns ? model.get("turn") : sent.turn, step.get("index")];
   const lacks = ([turn, stop]) => !views[turn]?.frames[stop];
 
@@ -36,7 +37,7 @@ async function render({ model, el }) {
     clearTimeout(timer);
     asking = wants.length > 0 || !isCurrent();
     if (!asking) return;
-    model.send({ id: sent.id, wants, seconds });
+    model.send({ id: sent.id, wants, seconds, overdue: patience > 1000 || !isCurrent() ? key() : null });
     seconds = Math.min(seconds * 2, 0.12); // short batches at first, in case the reader is still dragging
     timer = setTimeout(ask, (patience *= 2)); // an interrupt may swallow a request
   }

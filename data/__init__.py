@@ -1,1 +1,0 @@
-"""The chapter's data sets, installed as `chapter_lib.data`."""

@@ -1,1 +1,0 @@
-"""The chapter's notebooks, installed as `chapter_lib.notebooks`."""
