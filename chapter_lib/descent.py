@@ -15,7 +15,9 @@ from .model import Feature, checked, evaluate, outer_values, starting_values, wi
 from .run import Run, Status
 
 Objective = Callable[[Array], tuple[float, Array]]  # weights -> (cost, gradient)
-MANY_POINTS = 10_000  # from here on a one-sided difference is worth it: half the time, and still seven digits
+MANY_POINTS = (
+    10_000  # from here on a one-sided difference is worth it: half the time, and still five or six digits
+)
 RUNAWAY = 1e8  # descent gives up when the cost has grown this many times over
 
 

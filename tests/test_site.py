@@ -151,6 +151,16 @@ def test_a_link_restores_the_picture(page, visit, stem):
         expect(figure).to_be_in_viewport()
 
 
+def test_on_a_phone_the_controls_stay_in_sight_and_in_print_they_go(page, visit):
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit("06_basis_functions.html#figure-2")
+    expect(step := page.locator("#figure-2 .cl-step")).to_be_in_viewport()
+    expect(page.locator("#figure-2 .cl-picture > svg").first).to_be_in_viewport(ratio=0.9)
+    page.emulate_media(media="print")
+    expect(step).to_be_hidden()
+    expect(page.locator("#figure-2 .cl-picture")).to_be_visible()
+
+
 def test_search_finds_a_page(page, visit):
     visit("search.html?q=penguins")
     expect(page.locator("#search-results a[href^='07_']").first).to_be_visible()
