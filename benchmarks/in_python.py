@@ -5,6 +5,7 @@ import json
 import tempfile
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import autograd
@@ -16,6 +17,14 @@ from matplotlib.animation import FuncAnimation
 
 import chapter_lib as cl
 from chapter_lib.frames import Projector
+
+BENDING = {  # each takes NumPy, or autograd's copy of it
+    "tanh(a + b·z)": (lambda xp, z, a, b: xp.tanh(a + b * z), [0, 0.1]),
+    "sin(a + b·z)": (lambda xp, z, a, b: xp.sin(a + b * z), [0, 0.5]),
+    "exp(k·z)": (lambda xp, z, k: xp.exp(k * z), [0.1]),
+    "1/(1 + exp(−a − b·z))": (lambda xp, z, a, b: 1 / (1 + xp.exp(-a - b * z)), [0, 1]),
+    "exp(−d·z)·sin(k·z)": (lambda xp, z, d, k: xp.exp(-d * z) * xp.sin(k * z), [0.1, 1]),
+}
 
 
 def seconds(job, repeats=3):
@@ -50,17 +59,9 @@ def descending():
     steps = 500
     for size in (20, 100_000):
         data = views.many_points(size)
-        models = {
-            "tanh(a + b·z)": (
-                lambda x, a, b: np.tanh(a + b * x),
-                lambda x, a, b: anp.tanh(a + b * x),
-                [0, 0.1],
-            ),
-            "sin(a + b·z)": (lambda x, a, b: np.sin(a + b * x), lambda x, a, b: anp.sin(a + b * x), [0, 0.5]),
-            "exp(k·z)": (lambda x, k: np.exp(k * x), lambda x, k: anp.exp(k * x), [0.1]),
-            "quadratic": (cl.polynomial(data, 2),) * 2 + ([],),
-            "30 Gaussians": (cl.gaussians(data, 30, 1),) * 2 + ([],),
-        }
+        models = {name: (partial(f, np), partial(f, anp), start) for name, (f, start) in BENDING.items()}
+        for name, f in ("quadratic", cl.polynomial(data, 2)), ("30 Gaussians", cl.gaussians(data, 30, 1)):
+            models[name] = f, f, []
         for name, (plain, traced, start) in models.items():
             ours = (data, cl.standardized(plain, data) if start else plain, start, 0.1, steps)
             theirs = (data, traced, start, 0.1, steps)

@@ -44,11 +44,11 @@ def _first_steps(inner: Array) -> Array:
     return np.diag(NUDGE * np.where(inner, np.abs(inner), 1))
 
 
-def difference_steps(f: Feature, x: Array, inner: Array, sides: int) -> Array:
-    """The h for each inner weight's central or one-sided difference, as floats can take it exactly."""
+def difference_steps(f: Feature, x: Array, inner: Array) -> Array:
+    """The h for each inner weight's central difference, as floats can take it exactly."""
     here = evaluate(f, x, inner)
     found = [_calibrated(partial(evaluate, f, x), inner, here, h)[0] for h in _first_steps(inner)]
-    steps = np.diag(np.array(found)) / (1 if sides == 2 else 100)
+    steps = np.diag(np.array(found))
     return (inner + np.maximum(steps, 64 * np.spacing(np.abs(inner)))) - inner
 
 

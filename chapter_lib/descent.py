@@ -11,13 +11,12 @@ from .convergence import at_minimum
 from .costs import Cost, squared
 from .dataset import Array, Data
 from .derivatives import difference_steps
+from .duals import with_slopes
 from .model import Feature, checked, evaluate, outer_values, starting_values, with_ones
 from .run import Run, Status
 
 Objective = Callable[[Array], tuple[float, Array]]  # weights -> (cost, gradient)
-MANY_POINTS = (
-    10_000  # from here on a one-sided difference is worth it: half the time, and still five or six digits
-)
+MANY_POINTS = 3_000  # from about here on, dual numbers are quicker than differences
 RUNAWAY = 1e8  # descent gives up when the cost has grown this many times over
 
 
@@ -56,27 +55,30 @@ def bending_objective(f: Feature, x: Array, y: Array, count: int, cost: Cost) ->
     """Cost and gradient for the weights (w₀, ..., w_B, θ₀, θ₁, ...) of `count` features."""
     size, ones, calls = len(y), np.ones(len(y)), itertools.count()
     nudges: list[float] = []
-    sides = 2 if size < MANY_POINTS else 1
+
+    def by_differences(inner: list[float], w: Array, slope: Array) -> list[float]:
+        """The chain rule, with ∂f/∂θ from a central difference."""
+        if next(calls) % 100 == 0:
+            nudges[:] = difference_steps(f, x, np.array(inner))
+        gradient = []
+        for k, (theta, h) in enumerate(zip(inner, nudges, strict=True)):
+            inner[k] = theta + h
+            up = slope.dot(evaluate(f, x, inner))
+            inner[k] = theta - h
+            gradient.append((up - slope.dot(evaluate(f, x, inner))).dot(w) / (2 * h))
+            inner[k] = theta
+        return gradient
 
     def objective(weights: Array) -> tuple[float, Array]:
         w, inner = weights[1 : count + 1], list(weights[count + 1 :])
-        if next(calls) % 100 == 0:
-            nudges[:] = difference_steps(f, x, weights[count + 1 :], sides)
-        features = evaluate(f, x, inner)
+        exact = with_slopes(f, x, inner) if size >= MANY_POINTS else None
+        features = exact.features if exact else evaluate(f, x, inner)
         residuals = features.dot(w)
         residuals += weights[0]  # in place, which counts on many points
         residuals -= y
         slope = cost.slope(residuals)
-        here = slope.dot(features)
-        gradient = [slope.dot(ones), *here.tolist()]
-        for k, h in enumerate(nudges):  # the chain rule, with ∂f/∂θ from a finite difference
-            theta = inner[k]
-            inner[k] = theta + h
-            up = slope.dot(evaluate(f, x, inner))
-            inner[k] = theta - h
-            down = slope.dot(evaluate(f, x, inner)) if sides == 2 else here
-            gradient.append((up - down).dot(w) / (sides * h))
-            inner[k] = theta
+        bends = (exact and exact.gradient(w, slope)) or by_differences(inner, w, slope)
+        gradient = [slope.dot(ones), *slope.dot(features).tolist(), *bends]
         return residuals.dot(slope) / size, np.array(gradient) * (cost.power / size)
 
     return objective

@@ -18,7 +18,7 @@ class Built:
 
     function: Feature
     spelling: Callable[..., Symbol]
-    note: str = ""  # says what z or φ means
+    note: str = ""  # says what z or f means
     powers_of: tuple[float, float] | None = None  # mean and sd, if this is a polynomial in one input
 
     def __call__(self, x: Any, *inner: float) -> Any:
