@@ -26,7 +26,8 @@ def build(notebooks: Path, folder: Path) -> None:
         print(f"Running {len(paths)} notebooks and drawing their frames", flush=True)
         prepared = {}
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:  # each thread waits on a kernel
-            jobs = {pool.submit(prepare, path, site / "frames"): path for path in paths}
+            longest_first = sorted(paths, key=lambda path: -path.read_bytes().count(b"Choice("))  # a guess
+            jobs = {pool.submit(prepare, path, site / "frames"): path for path in longest_first}
             try:
                 for n, job in enumerate(as_completed(jobs), 1):
                     prepared[jobs[job].stem], frames = job.result()
