@@ -74,9 +74,9 @@ def read(path: Path) -> tuple[str, cl.Data, Any]:
 
 
 def digits(found: Any, certified: Any) -> float:
-    """The fewest agreeing digits, at most 11. Where the certified value is 0, the error is absolute."""
+    """The fewest agreeing digits, from 0 to 11. Where the certified value is 0, the error is absolute."""
     error = np.abs(np.subtract(found, certified)) / np.where(certified, np.abs(certified), 1)
-    return float(-np.log10(max(np.nan_to_num(error, nan=1).max(), 1e-11)))
+    return float(np.log10(1 / np.clip(np.nan_to_num(error, nan=1).max(), 1e-11, 1)))
 
 
 def with_curve_fit(name: str, data: cl.Data, start: Any, **options: int) -> float:
