@@ -22,13 +22,9 @@ IN_BROWSER = {"steps": in_browser.steps_and_refits, "turn": in_browser.turning, 
 
 
 def cell(value):
-    return (
-        ""
-        if value is None
-        else value
-        if isinstance(value, str)
-        else f"{value:.{2 if value < 1 else 1 if value < 20 else 0}f}"
-    )
+    if value is None or isinstance(value, str):
+        return value or ""
+    return f"{value:.{2 if value < 1 else 1 if value < 20 else 0}f}"
 
 
 def report(lines):

@@ -26,10 +26,8 @@ def least_squares(features: Array, y: Array, ridge: float = 0.0, bias: bool = Tr
     # Centring takes the bias out of the problem, and so out of the penalty.
     centre, level = (features.mean(axis=0), y.mean()) if bias else (np.zeros(count), 0.0)
     matrix, target = features - centre, y - level
-    if bias:
-        matrix[:, np.ptp(features, axis=0) <= 4 * np.spacing(np.abs(centre))] = (
-            0  # constant but for round-off
-        )
+    if bias:  # a column that is constant but for round-off adds nothing
+        matrix[:, np.ptp(features, axis=0) <= 4 * np.spacing(np.abs(centre))] = 0
     if ridge:  # the penalty is the squared error of one invented point per feature
         matrix = np.vstack([matrix, np.sqrt(size * ridge) * np.eye(count)])
         target = np.append(target, np.zeros(count))

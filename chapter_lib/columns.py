@@ -52,10 +52,8 @@ def numbers(cells: pd.Series, decimal: str | None, likely: str | None) -> pd.Ser
     """The column as floats. `decimal` is the reader's word, and `likely` what the file suggests."""
     text, shown = _tidied(cells), set() if decimal else marks_shown(cells)
     mark = decimal or (min(shown, key=".,".index) if shown else likely) or "."
-    plain, advice = (
-        text.str.fullmatch(_plain(mark)),
-        'Pass decimal="," or decimal="." to say which is the decimal mark.',
-    )
+    advice = 'Pass decimal="," or decimal="." to say which is the decimal mark.'
+    plain = text.str.fullmatch(_plain(mark))
     rest = text[~plain]
     grouped = rest.str.fullmatch(_grouped(OTHER[mark], mark))
     if not grouped.all():
@@ -104,9 +102,8 @@ def dates(cells: pd.Series, dayfirst: bool | None) -> pd.Series:
     """The column as dates. One such as 25/03/2024 settles the order of day and month for them all."""
     parts = cells.str.extract(f"^{SLASHED}$").dropna()
     named = cells.str.contains(MONTH) & (cells.str.contains(r"\d{4}") | cells.str.fullmatch(SHORT_NAMED))
-    if not (
-        known := named | cells.str.fullmatch(f"{YEAR_FIRST}|{COMPACT}") | cells.index.isin(parts.index)
-    ).all():
+    known = named | cells.str.fullmatch(f"{YEAR_FIRST}|{COMPACT}") | cells.index.isin(parts.index)
+    if not known.all():
         refuse(cells, ~known, "is not a date with a year, such as 2024-03-25.")
     text = cells
     if len(parts):

@@ -59,6 +59,15 @@ def refresh(paths: Sequence[Path]) -> None:
         print(f"Refreshed {path}")
 
 
+def publish(notebooks: Path, folder: Path) -> None:
+    """Build the web edition, whose dependencies are optional."""
+    try:
+        from .publishing.site import build
+    except ModuleNotFoundError as error:
+        sys.exit(f'chapter: {error}. Install the site extra: pip install ".[site]" in the checkout.')
+    build(notebooks, folder)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         prog="chapter", description="Bending the Line: a chapter on nonlinear regression."
@@ -91,18 +100,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         elif options.command == "copy":
             copy_missing(options.folder)
         elif options.command == "refresh":
-            refresh(
-                options.paths
-                or sorted(Path("notebooks").glob("*.ipynb"))
-                or parser.error("no notebooks found")
-            )
+            if not (paths := options.paths or sorted(Path("notebooks").glob("*.ipynb"))):
+                parser.error("no notebooks found")
+            refresh(paths)
         else:
-            from .publishing.site import build
-
-            build(options.notebooks, options.folder)
-    except ModuleNotFoundError as error:
-        sys.exit(
-            f'chapter: {error}. The web edition needs the site extra: pip install ".[site]" in the checkout.'
-        )
+            publish(options.notebooks, options.folder)
     except (OSError, ValueError) as error:
         sys.exit(f"chapter: {error}")

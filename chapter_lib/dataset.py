@@ -73,14 +73,12 @@ def _columns(x: Any) -> list[Any]:
 
 def _as_numbers(columns: list[Any], origins: Sequence[np.datetime64 | None]) -> Array:
     """The (P, N) inputs, with dates counted in days from their column's origin."""
-    return np.column_stack(
-        [
-            finite(
-                column if origin is None or (dates := _dates(column)) is None else (dates - origin) / DAY, "x"
-            )
-            for column, origin in zip(columns, origins, strict=True)
-        ]
-    )
+    numbers = []
+    for column, origin in zip(columns, origins, strict=True):
+        if origin is not None and (dates := _dates(column)) is not None:
+            column = (dates - origin) / DAY
+        numbers.append(finite(column, "x"))
+    return np.column_stack(numbers)
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -152,18 +150,12 @@ class Data:
         return len(self.y)
 
     def __repr__(self) -> str:
-        extras = [f"{len(self.groups)} groups"] * bool(self.groups)
-        extras += [f"{len(self.held_out)} held out"] if self.held_out else []
-        return (
-            ", ".join(
-                [
-                    f"<Data: {self.y_label} against {', '.join(self.x_labels)}",
-                    f"{len(self):,} points",
-                    *extras,
-                ]
-            )
-            + ">"
-        )
+        text = f"{self.y_label} against {', '.join(self.x_labels)}, {len(self):,} points"
+        if self.groups:
+            text += f", {len(self.groups)} groups"
+        if self.held_out:
+            text += f", {len(self.held_out)} held out"
+        return f"<Data: {text}>"
 
     @property
     def inputs(self) -> Array:

@@ -46,9 +46,8 @@ def _wrap(term: Term, tightness: int) -> str:
 def _apply(name: str, *terms: Term) -> Term:
     if name in OPERATORS:
         sign, level = OPERATORS[name]
-        return _wrap(terms[0], level) + sign + _wrap(
-            terms[1], level + (name in ("subtract", "divide"))
-        ), level
+        right = _wrap(terms[1], level + 1 if name in ("subtract", "divide") else level)  # a − (b − c)
+        return _wrap(terms[0], level) + sign + right, level
     if name == "power":
         exponent = terms[1][0]
         if exponent == "1":

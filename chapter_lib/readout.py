@@ -12,12 +12,10 @@ Line = tuple[str, str]  # a swatch colour, or "", and the text
 def _verdict(run: Run) -> str:
     if run.status == "diverged":
         return "This run diverged: its steps are too large."
+    if run.hand_set and run.nudge:
+        return f"{indexed('w', run.nudge[0])} nudged by {tidy(number(run.nudge[1]))}."
     if run.hand_set:
-        return (
-            f"{indexed('w', run.nudge[0])} nudged by {tidy(number(run.nudge[1]))}."
-            if run.nudge
-            else "Set by hand."
-        )
+        return "Set by hand."
     if run.status == "unfinished":
         return "This run ends unfinished, short of a minimum."
     if run.planned:
@@ -71,6 +69,6 @@ def sampling(data: Data) -> list[Line]:
     """A line that owns up to drawing a sample."""
     total = sum(len(part) for part in (data, data.held_out) if part)
     shown = sum(min(len(part), style.MOST_POINTS) for part in (data, data.held_out) if part)
-    return [("", f"Drawing a random sample of {shown} of the {total:,} points. A fit uses them all.")] * (
-        shown < total
-    )
+    if shown == total:
+        return []
+    return [("", f"Drawing a random sample of {shown} of the {total:,} points. A fit uses them all.")]
