@@ -55,6 +55,7 @@ def bending_objective(f: Feature, x: Array, y: Array, count: int, cost: Cost) ->
     """Cost and gradient for the weights (w₀, ..., w_B, θ₀, θ₁, ...) of `count` features."""
     size, ones, calls = len(y), np.ones(len(y)), itertools.count()
     nudges: list[float] = []
+    try_duals = size >= MANY_POINTS
 
     def by_differences(inner: list[float], w: Array, slope: Array) -> list[float]:
         """The chain rule, with ∂f/∂θ from a central difference."""
@@ -70,8 +71,10 @@ def bending_objective(f: Feature, x: Array, y: Array, count: int, cost: Cost) ->
         return gradient
 
     def objective(weights: Array) -> tuple[float, Array]:
+        nonlocal try_duals
         w, inner = weights[1 : count + 1], list(weights[count + 1 :])
-        exact = with_slopes(f, x, inner) if size >= MANY_POINTS else None
+        exact = with_slopes(f, x, inner) if try_duals else None
+        try_duals = exact is not None  # a feature that defeats them once would do so at every step
         features = exact.features if exact else evaluate(f, x, inner)
         residuals = features.dot(w)
         residuals += weights[0]  # in place, which counts on many points

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import chapter_lib as cl
 from chapter_lib import descent
-from chapter_lib.duals import SLOPES, with_slopes
+from chapter_lib.duals import SLOPES, Dual, with_slopes
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -76,3 +76,15 @@ def test_what_cannot_be_followed_is_left_to_differences(f, monkeypatch):
     monkeypatch.setattr(descent, "MANY_POINTS", 0)
     assert cl.descend(data, f, [0.8], 0.02, 20).inner == pytest.approx(expected.inner, rel=1e-9)
     assert expected.inner[-1, 0] != 0.8
+
+
+@pytest.mark.parametrize("g, tries", [(np.tanh, 21), (np.sinc, 1)])
+def test_descend_keeps_to_dual_numbers_only_while_they_can_follow(g, tries):
+    x, given_duals = np.linspace(0, 3, descent.MANY_POINTS), []
+
+    def f(x, k):
+        given_duals.append(isinstance(k, Dual))
+        return g(k * x)
+
+    cl.descend(cl.Data(x, np.cos(x)), f, [0.8], 0.02, 20)
+    assert sum(given_duals) == tries
